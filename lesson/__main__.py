@@ -1,0 +1,4 @@
+from lesson.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,118 @@
+"""Several corpora as one. Their counts add, so none has to be built again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lesson.corpus import Corpus, Source
+from lesson.counting import Counts, Followers, Match, Place, Searchable, SuffixArray
+from lesson.errors import LessonError
+from lesson.memo import remembered
+from lesson.text import Ints, Text, Vocabulary
+
+_ABSENT = -1  # an id that no corpus holds
+
+
+class Part:
+    """One suffix array, and how its ids translate to and from the shared vocabulary."""
+
+    def __init__(self, array: SuffixArray, shared: Vocabulary) -> None:
+        self.array = array
+        self.to_shared: Ints = np.arange(len(shared))
+        if array.text.vocabulary is not shared:
+            self.to_shared = np.array(shared.ids(array.text.vocabulary.tokens))
+        self.to_own = np.full(len(shared), _ABSENT)
+        self.to_own[self.to_shared] = np.arange(len(self.to_shared))
+
+
+class Combined(Searchable):
+    """Counts exactly as the joined texts would: no n-gram crosses from one into the next."""
+
+    def __init__(self, arrays: Sequence[SuffixArray]) -> None:
+        self.arrays = arrays
+        self.tokenizer, self.vocabulary = arrays[0].text.tokenizer, arrays[0].text.vocabulary
+        if any(array.text.tokenizer != self.tokenizer for array in arrays):
+            raise LessonError("Corpora can be combined only when they use the same tokens.")
+        vocabularies = dict.fromkeys(array.text.vocabulary for array in arrays)
+        if len(vocabularies) > 1:
+            self.vocabulary = Vocabulary(word for each in vocabularies for word in each.words)
+        self.parts = [Part(array, self.vocabulary) for array in arrays]
+
+    @staticmethod
+    def of(members: Sequence[Searchable]) -> Searchable:
+        arrays: list[SuffixArray] = []
+        for member in members:
+            arrays += member.arrays if isinstance(member, Combined) else [member.in_memory("")]
+        return members[0] if len(members) == 1 else Combined(arrays)
+
+    def match(self, ngram: Sequence[int]) -> Match:
+        found = [(part, part.array.match(part.to_own[list(ngram)].tolist())) for part in self.parts]
+        return Matches(found, len(ngram))
+
+    def in_memory(self, purpose: str) -> Counts:
+        if not all(isinstance(array, Counts) for array in self.arrays):
+            raise LessonError(
+                f"{purpose} needs the whole text in memory, and an index stays on disk."
+            )
+        return self._joined()
+
+    @remembered()
+    def _joined(self) -> Counts:
+        return Counts(Text.joined([array.text for array in self.arrays]))
+
+
+class Matches(Match):
+    """One n-gram's occurrences in each part."""
+
+    def __init__(self, found: Sequence[tuple[Part, Match]], length: int) -> None:
+        self.found = [(part, match) for part, match in found if match.count]
+        self.length, self.count = length, sum(match.count for _, match in self.found)
+
+    def then(self, token: int) -> Match:
+        longer = [(part, match.then(int(part.to_own[token]))) for part, match in self.found]
+        return Matches(longer, self.length + 1)
+
+    def followers(self, end: bool = True) -> Followers:
+        each = [(part, match.followers(end)) for part, match in self.found]
+        none = np.zeros(0, np.int64)
+        all_ids = np.concatenate([none, *(part.to_shared[found.ids] for part, found in each)])
+        ids, where = np.unique(all_ids, return_inverse=True)
+        counts = np.zeros(len(ids), np.int64)
+        np.add.at(counts, where, np.concatenate([none, *(found.counts for _, found in each)]))
+        return Followers(ids, counts)
+
+    def places(self, limit: int, margin: int = 6) -> list[Place]:
+        places: list[Place] = []
+        for _, match in self.found:
+            if len(places) < limit:
+                places += match.places(limit - len(places), margin)
+        return places
+
+
+def combine(corpora: Sequence[Corpus]) -> Corpus:
+    """The first corpus lends its options and its examples."""
+    notes = list(dict.fromkeys(note for corpus in corpora for note in corpus.notes))
+    counts = Combined.of([corpus.counts for corpus in corpora])
+    return replace(corpora[0], counts=counts, notes=notes)
+
+
+def read_together(
+    sources: Sequence[Source], changes: dict[str, Any], window: int | None = None
+) -> Corpus:
+    """Read each with the same tokens: an index's, which are fixed, or else the first's."""
+    tokenizer = next((source for source in sources if source.index), sources[0]).options.tokenizer
+    shared = {
+        "tokens": tokenizer.kind,
+        "keep_case": tokenizer.keep_case,
+        "punctuation": tokenizer.punctuation,
+    }
+    corpus = combine(
+        [source.read(source.options.changed(**shared).changed(**changes)) for source in sources]
+    )
+    if window:
+        return replace(corpus, counts=Counts(corpus.counts.in_memory("--window").text.last(window)))
+    return corpus

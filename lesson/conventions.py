@@ -1,0 +1,66 @@
+"""What courses disagree on: the markers, the size of V, and the length in perplexity."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ConventionName = Literal["wiki", "exam", "textbook", "open"]
+VocabularyRule = Literal["predicted", "words", "markers"]
+LengthRule = Literal["predicted", "words", "padded"]
+
+VOCABULARY_RULES: dict[VocabularyRule, str] = {
+    "predicted": "every token that can come next",
+    "words": "the words alone",
+    "markers": "the words and both markers",
+}
+LENGTH_RULES: dict[LengthRule, str] = {
+    "predicted": "the tokens scored",
+    "words": "the words alone",
+    "padded": "the tokens scored and one <s> a sentence",
+}
+
+
+@dataclass(frozen=True)
+class Convention:
+    start: bool = True  # <s> opens each sentence: a context, never predicted
+    end: bool = True  # </s> closes each sentence, and is predicted
+    unknown: bool = True  # <unk> stands for every word outside the training text
+    vocabulary: VocabularyRule = "predicted"
+    length: LengthRule = "predicted"
+
+    def vocabulary_size(self, words: int) -> int:
+        """|V|, for a corpus with this many different words."""
+        extra = {"predicted": self.end + self.unknown, "words": 0, "markers": 2}
+        return words + extra[self.vocabulary]
+
+    def text_length(self, words: int, sentences: int) -> int:
+        """The m of perplexity."""
+        extra = {"predicted": self.end, "words": 0, "padded": self.end + 1}
+        return words + sentences * extra[self.length]
+
+    def __str__(self) -> str:
+        """
+        >>> print(PRESETS["exam"])
+        exam: <s> but no </s>; V is the words
+        """
+        markers = {
+            (False, False): "no <s> or </s>",
+            (True, False): "<s> but no </s>",
+            (False, True): "</s> but no <s>",
+            (True, True): "<s> and </s>",
+        }[self.start, self.end]
+        members = ["the words", *["</s>"] * self.end, *["<unk>"] * self.unknown]
+        parts = [markers, "V is " + " + ".join(members)]
+        if self.vocabulary != "predicted":
+            parts.append(f"|V| counts {VOCABULARY_RULES[self.vocabulary]}")
+        if self.length != "predicted":
+            parts.append(f"m counts {LENGTH_RULES[self.length]}")
+        name = next((name for name, preset in PRESETS.items() if preset == self), "custom")
+        return f"{name}: {'; '.join(parts)}"
+
+
+PRESETS: dict[ConventionName, Convention] = {
+    "wiki": Convention(start=False, end=False, unknown=False),
+    "exam": Convention(start=True, end=False, unknown=False),
+    "textbook": Convention(start=True, end=True, unknown=False),
+    "open": Convention(start=True, end=True, unknown=True),
+}

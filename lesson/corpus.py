@@ -1,0 +1,167 @@
+"""Find a corpus, read it, and describe how it was read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lesson import files
+from lesson.counting import Counts, Searchable
+from lesson.errors import LessonError, quoted
+from lesson.figures import counted
+from lesson.files import Document
+from lesson.folders import data_files
+from lesson.options import Options
+from lesson.sentences import END_OF_TEXT, LAYOUT_NAMES, layout_of, split_sentences
+from lesson.smoothing import Model, build_model
+from lesson.text import Encoder, Text, Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A corpus before it is counted."""
+
+    name: str
+    documents: Sequence[Document] = ()
+    heldout_documents: Sequence[Document] = ()
+    options: Options = field(default_factory=Options)
+    description: str = ""
+    credit: str = ""
+    context: str | None = None
+    heldout: str | None = None
+    index: Path | None = None  # a folder that `ngram-lesson index` built
+    bundled: bool = False  # found by name, so the page offers it too
+
+    def for_generating(self) -> Source:
+        """Writing needs punctuation, and whole documents where the text marks them."""
+        if self.index:
+            return self
+        marked = any(END_OF_TEXT in document.text for document in self.documents)
+        split = "documents" if marked and self.options.split == "auto" else None
+        return replace(self, options=self.options.changed(punctuation=True, split=split))
+
+    def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
+        options = options or self.options
+        if self.index:
+            from lesson.index import open_index
+
+            notes = ["Read from an index on disk."]
+            return Corpus(self, options, open_index(self.index, options), None, notes)
+        text, notes = encode(self.documents, options)
+        heldout = encode(self.heldout_documents, options)[0] if self.heldout_documents else None
+        if hold_out and text.word_count > 1:
+            text, heldout = text.split_off_tenth()
+        return Corpus(self, options, Counts(text), heldout, notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A counted corpus.
+
+    >>> load("wiki").model(n=2, alpha=0).next("the").top(2)
+    [Row(token='cat', count=3, probability=0.3), Row(token='dog', count=2, probability=0.2)]
+    """
+
+    source: Source
+    options: Options
+    counts: Searchable
+    heldout: Text | None  # the part that was kept out of the counts
+    notes: list[str]  # how it was read
+
+    def model(self, validation: Text | None = None, **options: Any) -> Model:
+        """A model with the corpus's own options, but for those given."""
+        chosen = self.options.changed(**options)
+        if (chosen.tokenizer, chosen.split) != (self.options.tokenizer, self.options.split):
+            raise LessonError("Tokens and splitting are chosen when the corpus is loaded.")
+        return build_model(self.counts, chosen, validation)
+
+    @property
+    def summary(self) -> str:
+        counts, unit = self.counts, self.counts.tokenizer.unit
+        stretch = "document" if self.options.split == "documents" else "sentence"
+        summary = (
+            f"{counted(counts.sentence_count, stretch)}, {counted(counts.word_count, 'token')}, "
+            f"a vocabulary of {counted(len(counts.vocabulary.words), unit)}"
+        )
+        if self.heldout:
+            summary += f"; {counted(self.heldout.word_count, 'more token')} held out"
+        return summary
+
+
+def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[str]]:
+    """The documents as one text, and notes on how they were read."""
+    encoder = Encoder(options.tokenizer, Vocabulary())
+    parts, sources, notes, length = [], [], [], 0
+    for document in documents:
+        body = files.without_gutenberg(document.text)
+        layout = layout_of(body, options.split)
+        ids = encoder.encode(split_sentences(body, layout))
+        if not len(ids):
+            name, unit = document.name or "The text", options.tokenizer.unit
+            raise LessonError(f"{name} has no {unit}s to count.")
+        notes.append(f"Read as {LAYOUT_NAMES[layout]}.")
+        if body != document.text:
+            notes.append("The Project Gutenberg header and licence were left out.")
+        sources.append((length, document.name))
+        parts.append(ids)
+        length += len(ids)
+    text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources)
+    return text, list(dict.fromkeys(notes))
+
+
+def bundled_corpora() -> dict[str, Path]:
+    return data_files("corpora", ".txt", ".toml")
+
+
+def find(name: str | Path) -> Source:
+    """A corpus by its name in `corpora/`, or by the path of a text, a corpus file or an index."""
+    path = bundled_corpora().get(str(name), Path(name))
+    try:
+        exists = bool(str(name)) and path.exists()
+    except (OSError, ValueError):
+        exists = False
+    if not exists:
+        raise LessonError(
+            f"There is no file or corpus named {quoted(str(name), 200)}. "
+            f"The corpora are: {', '.join(bundled_corpora())}."
+        )
+    return replace(_describe(path), bundled=str(name) in bundled_corpora())
+
+
+def _describe(path: Path) -> Source:
+    if path.is_dir():
+        from lesson.index import index_options
+
+        description = "An index on disk."
+        name = path.resolve().name
+        return Source(name, options=index_options(path), description=description, index=path)
+    if path.suffix.lower() != ".toml":
+        return Source(path.stem, [files.read(path)], description=f"The file {path.name}.")
+    from lesson import corpus_file  # pydantic is slow to import, and plain text does not need it
+
+    described = corpus_file.describe(path)
+    return Source(
+        path.stem,
+        *corpus_file.documents(path, described),
+        Options().changed(**described.options()),
+        described.description,
+        described.source,
+        described.context,
+        described.heldout,
+    )
+
+
+def load(name: str | Path, **options: Any) -> Corpus:
+    """Count a bundled corpus, a file or an index. The options are the command line's."""
+    source = find(name)
+    return source.read(source.options.changed(**options))
+
+
+def from_text(text: str, **options: Any) -> Corpus:
+    """Count a string."""
+    files.check_size(len(text.encode(errors="replace")), "The text")
+    return Source("text", [Document("", text)], options=Options().changed(**options)).read()

@@ -1,0 +1,409 @@
+"""The one place that counts.
+
+A corpus is an array of token ids. Its *suffix array* lists every position, sorted by the text
+that starts there. All places where an n-gram occurs are then neighbours in that list, so
+
+- its **count** is the width of a range, which two binary searches find;
+- its **positions** are the entries in that range;
+- its **followers** are the tokens one step further on, already grouped;
+- the **table** of all k-grams is the list cut wherever neighbours share fewer than k tokens.
+
+>>> counts = Counts.of("the cat sat\\nthe dog sat\\nthe cat ate")
+>>> counts.count("the cat")
+2
+>>> counts.followers("the")
+{'cat': 2, 'dog': 1}
+>>> counts.positions("sat")
+[3, 8]
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydivsufsort import divsufsort, kasai
+
+from lesson.errors import LessonError
+from lesson.memo import remembered
+from lesson.text import END, START, UNKNOWN, Ints, Text, Vocabulary
+from lesson.tokens import Tokenizer
+
+MAX_ORDER = 50
+_WIDE_RANGE = 20_000  # past this many rows, searching for the followers beats reading them all
+
+
+class Followers(NamedTuple):
+    ids: Ints  # ascending
+    counts: Ints
+
+
+class Place(NamedTuple):
+    """One occurrence, with the tokens around it in its sentence."""
+
+    where: str
+    before: list[str]
+    found: list[str]
+    after: list[str]
+
+
+class Match(ABC):
+    """All the occurrences of one n-gram."""
+
+    length: int  # of the n-gram
+    count: int
+
+    @abstractmethod
+    def then(self, token: int) -> Match:
+        """The occurrences that go on with `token`."""
+
+    @abstractmethod
+    def followers(self, end: bool = True) -> Followers:
+        """What comes next, and how often. `end` says whether `</s>` counts; `<s>` never does."""
+
+    @abstractmethod
+    def places(self, limit: int, margin: int = 6) -> list[Place]:
+        """The first occurrences, in the order of the text."""
+
+    def followed(self, end: bool = True) -> int:
+        """c(h): the occurrences that a token follows."""
+        starts = 0 if self.length else self.then(START).count
+        return self.count - starts - (0 if end else self.then(END).count)
+
+
+class Searchable(ABC):
+    """Anything that can be counted in: one corpus, several together, or an index on disk."""
+
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+
+    @abstractmethod
+    def match(self, ngram: Sequence[int]) -> Match: ...
+
+    @abstractmethod
+    def in_memory(self, purpose: str) -> Counts:
+        """The whole text as one `Counts`, for work that needs tables."""
+
+    def find(self, text: str) -> Match:
+        ngram = self.vocabulary.ids(self.tokenizer.typed(text))
+        if END in ngram[:-1]:
+            raise LessonError("No n-gram goes on past </s>.")
+        return self.match(ngram)
+
+    def count(self, text: str) -> int:
+        """How often the text occurs, whether or not anything follows it."""
+        return self.find(text).count
+
+    def followers(self, text: str, end: bool = True) -> dict[str, int]:
+        ids, counts = self.find(text).followers(end)
+        return dict(zip(self.vocabulary.spell(ids.tolist()), counts.tolist(), strict=True))
+
+    @cached_property
+    def sentence_count(self) -> int:
+        return self.match([START]).count
+
+    @cached_property
+    def word_count(self) -> int:
+        return self.match([]).followed(end=False)
+
+    @cached_property
+    def has_unknown(self) -> bool:
+        """Whether the text itself holds `<unk>`, as prepared corpora do."""
+        return self.match([UNKNOWN]).count > 0
+
+    def longest_continued(self, history: Sequence[int], end: bool, choices: int = 1) -> Match:
+        """The longest suffix of `history` that at least `choices` different tokens follow.
+
+        A shorter suffix has every follower that a longer one has, so bisection finds it.
+        """
+
+        def enough(start: int) -> bool:
+            match = self.match(history[start:])
+            return (
+                match.followed(end) if choices == 1 else len(match.followers(end).ids)
+            ) >= choices
+
+        return self.match(history[bisect_left(range(len(history)), True, key=enough) :])
+
+
+@dataclass(slots=True)
+class Range(Match):
+    """Rows `low` to `high - 1` of one suffix array."""
+
+    corpus: SuffixArray
+    low: int
+    high: int
+    length: int
+
+    def __post_init__(self) -> None:
+        self.count = self.high - self.low
+
+    def then(self, token: int) -> Range:
+        tokens, rows, length = self.corpus.token_view, self.corpus.suffix_view, self.length
+
+        def next_token(position: int) -> int:
+            return tokens[position + length]  # type: ignore[no-any-return]
+
+        low = bisect_left(rows, token, self.low, self.high, key=next_token)
+        high = bisect_right(rows, token, low, self.high, key=next_token)
+        return Range(self.corpus, low, high, length + 1)
+
+    def followers(self, end: bool = True) -> Followers:
+        if self.count == 1:
+            token = self.corpus.token_view[self.corpus.suffix_view[self.low] + self.length]
+            ids, counts = np.array([token]), np.array([1])
+        elif self.count > _WIDE_RANGE:
+            ids, counts = self.corpus.search_followers(self.low, self.high, self.length)
+        else:
+            following = self.corpus.tokens[self.corpus.suffixes[self.low : self.high] + self.length]
+            ids, counts = _runs(following, np.arange(self.count + 1))
+        if end and self.length:
+            return Followers(ids, counts)
+        counted = (ids != START) & (end | (ids != END))
+        return Followers(ids[counted], counts[counted])
+
+    def positions(self) -> Ints:
+        return np.sort(self.corpus.suffixes[self.low : self.high])
+
+    def places(self, limit: int, margin: int = 6) -> list[Place]:
+        positions = self.positions()[:limit].tolist()
+        return [self.corpus.place(position, self.length, margin) for position in positions]
+
+
+def _runs(values: Ints, edges: Ints) -> Followers:
+    """Merge equal neighbours, where `values[i]` fills the rows from `edges[i]` to `edges[i+1]`."""
+    cuts = np.ones(len(edges), bool)
+    np.not_equal(values[1:], values[:-1], out=cuts[1:-1])
+    edges = edges[cuts]
+    return Followers(values[cuts[:-1]], edges[1:] - edges[:-1])
+
+
+def sort_suffixes(tokens: Ints) -> Ints:
+    return divsufsort(tokens)  # type: ignore[no-any-return]
+
+
+class SuffixArray:
+    """Tokens and their sorted suffixes, wherever the two arrays are kept."""
+
+    def __init__(self, text: Text, suffixes: Ints) -> None:
+        self.text, self.tokens, self.suffixes = text, text.ids, suffixes
+        # One element at a time, a memoryview is several times quicker than NumPy.
+        self.token_view: Any = self.tokens.view(np.intc).data
+        self.suffix_view: Any = self.suffixes.view(np.intc).data
+
+    def match(self, ngram: Sequence[int]) -> Range:
+        wanted, length = list(ngram), len(ngram)
+
+        def opening(position: int) -> list[int]:
+            return self.token_view[position : position + length].tolist()  # type: ignore[no-any-return]
+
+        low = bisect_left(self.suffix_view, wanted, key=opening)
+        high = bisect_right(self.suffix_view, wanted, low, key=opening)
+        return Range(self, low, high, length)
+
+    @remembered(256)
+    def search_followers(self, low: int, high: int, length: int) -> Followers:
+        """Halve every stretch whose two ends differ, until each change of follower is found."""
+        rows = np.array([low, high - 1])
+        following = self.tokens[self.suffixes[rows] + length]
+        while True:
+            gaps = np.flatnonzero((following[1:] != following[:-1]) & (np.diff(rows) > 1))
+            if not len(gaps):
+                return _runs(following, np.append(rows, high))
+            middles = (rows[gaps] + rows[gaps + 1]) // 2
+            rows = np.insert(rows, gaps + 1, middles)
+            following = np.insert(following, gaps + 1, self.tokens[self.suffixes[middles] + length])
+
+    def place(self, position: int, length: int, margin: int) -> Place:
+        before = self.tokens[max(0, position - margin) : position].tolist()
+        found = self.tokens[position : position + length].tolist()
+        after = self.tokens[position + length : position + length + margin].tolist()
+        while END in before or START in before:
+            del before[0]
+        after = [] if END in found else after[: [*after, END].index(END)]
+        return Place(self.where(position), *map(self.text.vocabulary.spell, (before, found, after)))
+
+    def where(self, position: int) -> str:
+        start, name = self.source(position)
+        first, past = np.searchsorted(self.text.starts, [start, position + 1])
+        return f"{name}, sentence {past - first:,}".removeprefix(", ")
+
+    def source(self, position: int) -> tuple[int, str]:
+        sources = [(0, ""), *self.text.sources]
+        return sources[bisect_right(sources, position, key=lambda source: source[0]) - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every different k-gram, sorted.
+
+    A k-gram is its first k-1 tokens, named by their row in the table before, and one more token.
+    In the table of single tokens, a token's row is its id.
+    """
+
+    keys: Ints  # context row << 32 | token
+    counts: Ints
+
+    @property
+    def contexts(self) -> Ints:
+        return self.keys >> 32
+
+    @property
+    def tokens(self) -> Ints:
+        return self.keys.astype(np.int32)
+
+    def rows_after(self, first: int, past: int) -> slice:
+        """The k-grams whose context is one of the rows `first` to `past - 1`."""
+        return slice(*np.searchsorted(self.keys, [first << 32, past << 32]).tolist())
+
+    def rows_of(self, contexts: Ints, tokens: Ints) -> Ints:
+        """The row of each context and token; -1 if it never occurs."""
+        rows = np.full(len(tokens), -1, np.int32)
+        if len(self.keys):
+            asked = np.flatnonzero(contexts >= 0)
+            keys = contexts[asked].astype(np.int64) << 32 | tokens[asked]
+            order = keys.argsort()  # sorted searches stay in the processor's cache
+            keys = keys[order]
+            found = np.searchsorted(self.keys[:-1], keys)
+            rows[asked[order]] = np.where(self.keys[found] == keys, found, -1)
+        return rows
+
+
+class Counts(SuffixArray, Searchable):
+    """A corpus in memory: searches for one n-gram at a time, and tables for all at once."""
+
+    def __init__(self, text: Text) -> None:
+        if not text.word_count:
+            raise LessonError(f"There is nothing to count: the text has no {text.tokenizer.unit}s.")
+        super().__init__(text, sort_suffixes(text.ids))
+        self.tokenizer, self.vocabulary = text.tokenizer, text.vocabulary
+
+    @staticmethod
+    def of(text: str | Sequence[str], tokenizer: Tokenizer | None = None) -> Counts:
+        return Counts(Text.of(text, tokenizer or Tokenizer()))
+
+    def in_memory(self, purpose: str) -> Counts:
+        return self
+
+    def positions(self, text: str) -> list[int]:
+        """Where the text occurs in `tokens`, which has markers around each sentence."""
+        match = self.find(text)
+        assert isinstance(match, Range)
+        return match.positions().tolist()  # type: ignore[no-any-return]
+
+    @remembered()
+    def _neighbours(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """For each row: the tokens it shares with the row above, and those left in its sentence."""
+        shared = np.zeros(len(self.tokens), np.uint8)
+        shared[1:] = np.minimum(kasai(self.tokens, self.suffixes)[:-1], 255)
+        lengths = self.text.lengths
+        room = np.repeat(lengths.astype(np.int32), lengths) - self.text.offsets()
+        return shared, np.minimum(room, 255).astype(np.uint8)[self.suffixes]
+
+    def _cuts(self, order: int) -> tuple[Ints, NDArray[np.bool_]]:
+        """The rows that begin a new k-gram, and which of those k-grams fit in their sentence."""
+        shared, room = self._neighbours()
+        cuts = np.flatnonzero(shared < order)
+        return cuts, room[cuts] >= order
+
+    @remembered()
+    def table(self, order: int) -> Table:
+        if order == 1:
+            size = len(self.vocabulary)
+            return Table(np.arange(size), np.bincount(self.tokens, minlength=size))
+        shorter = self.table(order - 1)
+        continued = np.flatnonzero((shorter.tokens != END) & (shorter.counts > 0))
+        cuts, whole = self._cuts(order)
+        counts = np.diff(cuts, append=len(self.tokens)).astype(np.int32)[whole]
+        cuts = cuts[whole]
+        shared, _ = self._neighbours()
+        keys = continued[np.cumsum(shared[cuts] < order - 1, dtype=np.int32) - 1]
+        keys <<= 32
+        keys |= self.tokens[order - 1 :][self.suffixes[cuts]]
+        return Table(keys, counts)
+
+    def opening_rows(self, order: int) -> slice:
+        """The rows of a table whose k-gram begins with `<s>`."""
+        if order == 1:
+            return slice(START, START + 1)
+        shorter = self.opening_rows(order - 1)
+        return self.table(order).rows_after(shorter.start, shorter.stop)
+
+    def counted(self, order: int, start: bool, end: bool) -> Ints:
+        """A table's counts, with 0 for the k-grams that a convention does not count."""
+        return self._under(order, self.table(order).counts, start, end)
+
+    def _under(self, order: int, counts: Ints, start: bool, end: bool) -> Ints:
+        if start and end and order > 1:
+            return counts
+        counts = np.where(end | (self.table(order).tokens != END), counts, 0)
+        if order == 1 or not start:
+            counts[self.opening_rows(order)] = 0
+        return counts
+
+    def per_context(self, order: int, values: NDArray[Any]) -> NDArray[Any]:
+        """Add up one value for each k-gram, by context. With counts, this gives c(h)."""
+        size = len(self.table(order - 1).keys) if order > 1 else 1
+        totals = np.zeros(size, values.dtype)
+        np.add.at(totals, self.table(order).contexts, values)
+        return totals
+
+    @remembered()
+    def _shared_one_back(self) -> NDArray[np.uint8]:
+        """For each row, what the suffix one token earlier shares with the row above its own."""
+        by_position = np.empty(len(self.tokens), np.uint8)
+        by_position[self.suffixes] = self._neighbours()[0]
+        return np.roll(by_position, 1)[self.suffixes]
+
+    def continuations(self, order: int, start: bool, end: bool) -> Ints:
+        """For each k-gram, how many different tokens stand before it: Kneser-Ney's count.
+
+        Nothing stands before `<s>`, so a k-gram that begins with it keeps its plain count.
+        """
+        # Exactly one occurrence of each different (k+1)-gram is the first of its range.
+        first = self._shared_one_back() <= order
+        if not start:
+            first &= self.tokens[self.suffixes - 1] != START
+        cuts, whole = self._cuts(order)
+        different: Ints = np.add.reduceat(first, cuts, dtype=np.int32)[whole]
+        plain, opening = self.table(order).counts, self.opening_rows(order)
+        if order == 1:
+            different, seen = np.zeros_like(plain), different
+            different[plain > 0] = seen
+        different[opening] = plain[opening]
+        return self._under(order, different, start, end)
+
+    def rows_ending(self, ids: Ints, order: int) -> list[Ints]:
+        """For k from 1 to `order`, the row of the k-gram that ends at each place in `ids`."""
+        rows = [ids]
+        for length in range(2, order + 1):
+            contexts = np.concatenate([np.array([-1], np.int32), rows[-1][:-1]])
+            rows.append(self.table(length).rows_of(contexts, ids))
+        return rows
+
+    def tails(self, order: int) -> Ints:
+        """For each k-gram, the row of its last k-1 tokens in the table before."""
+        table = self.table(order)
+        if order == 2:
+            return table.tokens
+        return self.table(order - 1).rows_of(self.tails(order - 1)[table.contexts], table.tokens)
+
+    def ngram(self, order: int, row: int) -> list[str]:
+        """The tokens in one row of a table."""
+        context, token = divmod(int(self.table(order).keys[row]), 1 << 32)
+        opening = self.ngram(order - 1, context) if order > 1 else []
+        return [*opening, self.vocabulary.tokens[token]]
+
+    @remembered()
+    def without_validation(self) -> tuple[Counts, Text]:
+        """Counts of the first nine tenths, and the last tenth to tune on."""
+        if self.word_count < 2:
+            raise LessonError("One token is too little text to set some aside for validation.")
+        training, validation = self.text.split_off_tenth()
+        return Counts(training), validation

@@ -1,0 +1,72 @@
+"""Numbers as the lesson prints them. Halves round up, as they do on paper."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+Number = int | float | Fraction
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def decimal(value: Number) -> Decimal:
+    """Fifteen figures: all that a float holds, without its noise. Whole numbers stay exact."""
+    return Decimal(value) if isinstance(value, int) else Decimal(f"{float(value):.15g}")
+
+
+def to_places(value: Number | Decimal, places: int) -> Decimal:
+    exact = value if isinstance(value, Decimal) else decimal(value)
+    return exact.quantize(Decimal(1).scaleb(-places), context=_WIDE)
+
+
+def to_figures(value: Number | Decimal, figures: int) -> Decimal:
+    exact = value if isinstance(value, Decimal) else decimal(value)
+    rounded = Context(prec=figures, rounding=ROUND_HALF_UP).plus(exact)
+    return to_places(rounded, figures - 1 - rounded.adjusted()) if rounded else Decimal(0)
+
+
+def figure(value: Number | None, figures: int = 3) -> str:
+    """
+    >>> [figure(value) for value in (0.3, 2 / 3, 0, 1234.5, 1.25e14, 3.2e-7, None)]
+    ['0.300', '0.667', '0', '1230', '1.25 × 10¹⁴', '3.20 × 10⁻⁷', 'undefined']
+    """
+    if value is None:
+        return "undefined"
+    if math.isinf(value):
+        return "∞"
+    rounded = to_figures(value, figures)
+    power = rounded.adjusted()
+    if -5 <= power < 6:
+        return f"{rounded:f}"
+    return f"{rounded.scaleb(-power)} × 10{superscript(power)}"
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPT)
+
+
+def probability(value: Number | None) -> str:
+    """Three decimals, or three figures where that would hide a small number."""
+    if value is None or value < 0.01:
+        return figure(value)
+    return f"{to_places(value, 3)}"
+
+
+def perplexity(value: float | None) -> str:
+    if value is None or value >= 1e9:
+        return figure(value)
+    return f"{to_places(value, 2 if value < 100 else 1):,}"
+
+
+def plain(value: Number) -> str:
+    """A count, or a short decimal such as α, in full."""
+    return f"{decimal(value).normalize():,f}"
+
+
+def percent(share: float) -> str:
+    return f"{to_places(100 * share, 1)}%"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

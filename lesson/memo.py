@@ -1,0 +1,48 @@
+"""Do a piece of work once, however many learners ask for it at the same moment."""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+Owner = TypeVar("Owner")
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+_bookkeeping = threading.Lock()
+
+
+def remembered(
+    limit: int = 64,
+) -> Callable[
+    [Callable[Concatenate[Owner, Arguments], Result]],
+    Callable[Concatenate[Owner, Arguments], Result],
+]:
+    """Cache a function's latest `limit` results on its first argument.
+
+    Unlike `functools.lru_cache`, the results go when their owner goes, so a learner's text
+    leaves nothing behind, and a second caller waits for the first instead of repeating it.
+    """
+
+    def decorate(
+        function: Callable[Concatenate[Owner, Arguments], Result],
+    ) -> Callable[Concatenate[Owner, Arguments], Result]:
+        name = f"_remembered {function.__module__}.{function.__qualname__}"
+
+        @functools.wraps(function)
+        def recall(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            key = (args, tuple(kwargs.items()))
+            with _bookkeeping:
+                entries: dict[Any, Any] = vars(owner).setdefault(name, {})
+                entries[key] = entries.pop(key, None) or (threading.Lock(), [])
+                lock, result = entries[key]
+                if len(entries) > limit:
+                    del entries[next(iter(entries))]
+            with lock:
+                if not result:
+                    result.append(function(owner, *args, **kwargs))
+            return cast(Result, result[0])
+
+        return recall
+
+    return decorate

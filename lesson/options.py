@@ -1,0 +1,98 @@
+"""The settings that corpus files, quiz files, the command line and the page share."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, get_args
+
+from lesson.conventions import PRESETS, Convention, ConventionName, LengthRule, VocabularyRule
+from lesson.errors import LessonError
+from lesson.sentences import Split
+from lesson.tokens import Kind, Tokenizer
+
+Smoothing = Literal[
+    "add-alpha",
+    "stupid-backoff",
+    "backoff",
+    "interpolation",
+    "witten-bell",
+    "absolute-discounting",
+    "kneser-ney",
+    "modified-kneser-ney",
+]
+CHOICES: dict[str, tuple[str, ...]] = {
+    "tokens": get_args(Kind),
+    "split": get_args(Split),
+    "convention": get_args(ConventionName),
+    "vocabulary": get_args(VocabularyRule),
+    "length": get_args(LengthRule),
+    "smoothing": get_args(Smoothing),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    tokens: Kind = "words"
+    keep_case: bool = False
+    punctuation: bool = False
+    split: Split = "auto"
+    convention: ConventionName = "open"
+    start: bool | None = None  # None leaves a switch as the convention has it
+    end: bool | None = None
+    unknown: bool | None = None
+    vocabulary: VocabularyRule = "predicted"
+    length: LengthRule = "predicted"
+    n: int | Literal["inf"] = 2
+    smoothing: Smoothing = "add-alpha"
+    alpha: float = 1
+    discount: float = 0.75
+    weights: tuple[float, ...] | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise LessonError(f"{name} must be one of: {', '.join(choices)}.")
+
+    def changed(self, **changes: Any) -> Options:
+        """With these settings; None means no change. A new convention resets its switches."""
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if "convention" in changes:
+            switches = {"start": None, "end": None, "unknown": None}
+            changes = switches | {"vocabulary": "predicted", "length": "predicted"} | changes
+        return replace(self, **changes)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        if self.tokens == "words":
+            return Tokenizer("words", self.keep_case, self.punctuation)
+        return Tokenizer(self.tokens)
+
+    @property
+    def reading(self) -> Options:
+        """Only the options that decide the tokens: corpora that share them share their counts."""
+        tokenizer = self.tokenizer
+        return Options(tokenizer.kind, tokenizer.keep_case, tokenizer.punctuation, self.split)
+
+    def as_settings(self) -> dict[str, str]:
+        """The options of an add-α model, as the page's address spells them."""
+        settings = {}
+        for name, value in asdict(self).items():
+            always = name in ("tokens", "convention", "n", "alpha")
+            if always or value != getattr(Options, name):
+                settings[name] = str(value).lower().removesuffix(".0")
+        return settings
+
+    @property
+    def rules(self) -> Convention:
+        preset = PRESETS[self.convention]
+        return Convention(
+            preset.start if self.start is None else self.start,
+            preset.end if self.end is None else self.end,
+            preset.unknown if self.unknown is None else self.unknown,
+            self.vocabulary,
+            self.length,
+        )
+
+    @property
+    def order(self) -> int | None:
+        return None if self.n == "inf" else self.n

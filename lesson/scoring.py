@@ -1,0 +1,137 @@
+"""How well a model predicts a text: perplexity, worked out in logarithms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lesson.errors import LessonError
+from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.smoothing.model import Model
+from lesson.text import END, START, UNKNOWN, Floats, Ints, Text
+
+
+@dataclass(frozen=True)
+class Score:
+    """A text's probability under a model, token by token."""
+
+    model: Model
+    text: Text
+    places: Ints  # in `text.ids`, of the tokens that were scored
+    probabilities: Floats  # 0 also stands for 0/0
+    outside: NDArray[np.bool_]  # which of them are not in the training text
+
+    @property
+    def length(self) -> int:
+        return self.model.convention.text_length(self.text.word_count, len(self.text.starts))
+
+    @cached_property
+    def log10s(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log10(self.probabilities)
+
+    @property
+    def log10_probability(self) -> float:
+        return float(self.log10s.sum())
+
+    @property
+    def perplexity(self) -> float:
+        return _perplexity(self.log10_probability, self.length)
+
+    @property
+    def perplexity_known(self) -> float | None:
+        """With unknown words left out of both the sum and the length; None if none is left."""
+        length = self.length - self.unknown
+        return _perplexity(float(self.log10s[~self.outside].sum()), length) if length else None
+
+    @property
+    def unknown(self) -> int:
+        return int(self.outside.sum())
+
+    @property
+    def unknown_words(self) -> list[str]:
+        ids = self.text.ids[self.places[self.outside]].tolist()
+        return self.text.vocabulary.spell(dict.fromkeys(ids))
+
+    @property
+    def zeros(self) -> Ints:
+        """Which factors make the perplexity infinite."""
+        return np.flatnonzero(self.probabilities == 0)
+
+    def token(self, factor: int) -> tuple[list[str], str]:
+        """What came before one factor's token in its sentence, and the token."""
+        place = int(self.places[factor])
+        start = self.text.starts[np.searchsorted(self.text.starts, place) - 1]
+        *before, token = self.text.vocabulary.spell(self.text.ids[start : place + 1].tolist())
+        return before, token
+
+    def ratio(self, factor: int) -> Ratio:
+        assert isinstance(self.model, AddAlpha)
+        return self.model.ratio(*self.token(factor))
+
+    def ratios(self) -> Iterator[Ratio]:
+        return map(self.ratio, range(len(self.places)))
+
+    def __repr__(self) -> str:
+        return (
+            f"Score(perplexity={self.perplexity:.6g}, length={self.length}, unknown={self.unknown})"
+        )
+
+
+def _perplexity(log10_probability: float, length: int) -> float:
+    exponent = -log10_probability / length
+    if 308 < exponent < math.inf:  # a finite value must never be shown as infinite
+        raise LessonError(f"The perplexity is about 10^{exponent:.0f}, too large to show.")
+    return math.pow(10, exponent)
+
+
+def encoded(model: Model, text: str | Text) -> Text:
+    tokenizer = model.counts.tokenizer
+    if isinstance(text, str):
+        text = Text.of(text, tokenizer)
+    if not text.word_count:
+        raise LessonError(f"There is nothing to score: the held-out text has no {tokenizer.unit}s.")
+    return text
+
+
+def score(model: Model, text: str | Text) -> Score:
+    if not model.gives_probabilities:
+        raise LessonError(
+            f"{model.name} gives scores, not probabilities, so it has no perplexity. "
+            "Choose another smoothing."
+        )
+    text = encoded(model, text)
+    ids = text.ids_in(model.counts.vocabulary)
+    places = np.flatnonzero(model.scored(ids))
+    probabilities = model.text_probabilities(text, ids)[places]
+    outside = ids[places] == UNKNOWN
+    probabilities[np.isnan(probabilities) | (outside & (not model.convention.unknown))] = 0
+    return Score(model, text, places, probabilities, outside)
+
+
+@dataclass(frozen=True)
+class Guessing:
+    """What can be said of an unbounded model, whose plain perplexity is infinite."""
+
+    tokens: int
+    zero_share: float  # tokens that never followed their context
+    first_choice_share: float  # tokens that were its commonest follower
+    mean_effective_n: float
+
+
+def guessing(model: AddAlpha, text: str | Text) -> Guessing:
+    ids = encoded(model, text).ids_in(model.counts.vocabulary)
+    outcomes = []
+    for place, match in model.walk(ids):
+        followers = match.followers(model.convention.end)
+        # Ties go to the word that appeared first, as in the bars; </s> comes after the words.
+        best = followers.ids[followers.counts == followers.counts.max()]
+        first_choice = best[1] if best[0] in (END, START) and len(best) > 1 else best[0]
+        token = int(ids[place])
+        outcomes.append((not match.then(token).count, token == first_choice, match.length + 1))
+    return Guessing(len(outcomes), *np.mean(outcomes, axis=0).tolist())

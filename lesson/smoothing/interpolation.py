@@ -1,0 +1,114 @@
+"""Mixing: P(w | h) = (1 − weight) × c(hw) / c(h) + weight × P(w | shorter h)."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from lesson.conventions import Convention
+from lesson.counting import Searchable
+from lesson.errors import LessonError
+from lesson.figures import figure
+from lesson.smoothing.recursion import Level, Recursive
+from lesson.text import UNKNOWN, Floats, Ints, Text
+
+
+class _Mixture(Recursive):
+    def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
+        return (1 - level.weights[contexts]) * counts / level.totals[contexts]
+
+
+class WittenBell(_Mixture):
+    """A context that T different tokens have followed was surprised T times: T / (c(h) + T)."""
+
+    name = "witten-bell"
+
+    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
+        different = self.different_followers(order, counts)
+        return different / (totals + different)
+
+    def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
+        below = f"({followers.sum():,} + {len(followers):,})"
+        return f"{count:,} / {below}", f"{len(followers):,} / {below}"
+
+
+class Interpolation(_Mixture):
+    """λn P(n-gram) + ... + λ1 P(unigram) + λ0 / |V|, with the highest order's λ given first.
+
+    Where a context was never seen, the orders below share its λ in proportion to their own.
+    """
+
+    name = "interpolation"
+
+    def __init__(
+        self,
+        counts: Searchable,
+        order: int | None,
+        convention: Convention,
+        lambdas: Sequence[float],
+    ) -> None:
+        self.lambdas = _checked(lambdas, order or len(lambdas))
+        super().__init__(counts, order, convention)
+
+    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
+        cumulative = list(accumulate(reversed(self.lambdas)))
+        weight = cumulative[order - 1] / cumulative[order] if cumulative[order] else 0
+        if order == 1 and not weight and self.convention.unknown and not self.counts.has_unknown:
+            weight = 1 / (totals[0] + 1)
+            self.notes.append(
+                "These weights leave nothing for <unk>, so the unigram passes one count's worth "
+                "down to all of V."
+            )
+        return np.full(len(totals), weight, float)
+
+    def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
+        weight = level.weights[context]
+        return f"{figure(1 - weight, 4)} × {count:,} / {followers.sum():,}", figure(weight, 4)
+
+
+def _checked(lambdas: Sequence[float], order: int) -> tuple[float, ...]:
+    if len(lambdas) not in (order, order + 1):
+        raise LessonError(
+            f"n = {order} needs {order} weights, highest order first, and may have one more "
+            f"for the uniform 1/|V|; {len(lambdas)} were given."
+        )
+    if not all(weight >= 0 for weight in lambdas) or not math.isclose(
+        sum(lambdas), 1, abs_tol=1e-6
+    ):
+        raise LessonError(
+            f"The weights must be 0 or more and sum to 1; these sum to {sum(lambdas):g}."
+        )
+    return (*lambdas, 0)[: order + 1]
+
+
+def fit_weights(
+    counts: Searchable, order: int, convention: Convention, validation: Text
+) -> tuple[float, ...]:
+    """The λs that make the validation text likeliest, by expectation-maximisation."""
+    model = Interpolation(counts, order, convention, [1 / (order + 1)] * (order + 1))
+    ids = validation.ids_in(counts.vocabulary)
+    scored = model.scored(ids) & (model.convention.unknown | (ids != UNKNOWN))
+    evidence = []  # for each order: the tokens it has a say in, and its relative frequency
+    for level, asked, contexts, found in model.lookups(ids, model.orders(validation)):
+        keep = scored[asked]
+        evidence.append((asked[keep], (found / level.totals[contexts])[keep]))
+
+    kept = np.full(order, 0.5)  # the share that each order keeps for itself
+    for _ in range(200):
+        values, own_parts = np.full(len(ids), model.floor), []
+        for share, (asked, frequency) in zip(kept, evidence, strict=True):
+            values[asked] = share * frequency + (1 - share) * values[asked]
+            own_parts.append(share * frequency / values[asked])
+        reaching, before = np.ones(len(ids)), kept.copy()
+        for place in reversed(range(order)):
+            asked = evidence[place][0]
+            # Half a token for each side keeps every λ above 0, however short the text.
+            explained = (reaching[asked] * own_parts[place]).sum()
+            kept[place] = (explained + 0.5) / (reaching[asked].sum() + 1)
+            reaching[asked] *= 1 - own_parts[place]
+        if np.abs(kept - before).max() < 1e-6:
+            break
+
+    left = np.cumprod([1, *(1 - kept[::-1])])
+    return tuple((left * [*kept[::-1], 1]).tolist())

@@ -1,0 +1,202 @@
+"""The idea behind every method but add-α: when a context says little, ask a shorter one.
+
+Each order gives a token a share of its own, and passes a weight down to the order below:
+
+    interpolating:  P(w | h) = own(h w) + weight(h) × P(w | h without its first token)
+    backing off:    P(w | h) = own(h w) if h w was seen, else weight(h) × P(w | shorter h)
+
+An unseen context passes everything down. Below the unigram, all of V is equally likely.
+A method only has to say what `own` and `weight` are.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from lesson.conventions import Convention
+from lesson.counting import Searchable
+from lesson.errors import LessonError
+from lesson.smoothing.model import Model
+from lesson.text import Floats, Ints, Text
+
+
+@dataclass(frozen=True)
+class Level:
+    """What a method has worked out for one order."""
+
+    order: int
+    counts: Ints  # for each row of that order's table
+    totals: Ints  # for each context: the sum of those counts
+    weights: Floats  # for each context: what it passes down
+
+
+class Lookup(NamedTuple):
+    """The predictions whose context was seen at one order, and what that order knows of them."""
+
+    level: Level
+    asked: Ints  # which predictions
+    contexts: Ints  # their rows in the table before
+    counts: Ints
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of the recursion, with its numbers."""
+
+    context: list[str]
+    count: int
+    total: int  # 0 for a context that was never seen
+    own: float
+    weight: float
+    lower: float
+    value: float
+    own_working: str = ""
+    weight_working: str = ""
+
+
+class Recursive(Model):
+    order: int
+    interpolates: ClassVar[bool] = True
+    unseen_weight: ClassVar[float] = 1
+
+    def __init__(self, counts: Searchable, order: int | None, convention: Convention) -> None:
+        if order is None:
+            raise LessonError(f"{self.name} needs a fixed order; n = inf works with add-alpha.")
+        super().__init__(counts, order, convention)
+        self.tables = counts.in_memory(f"The smoothing {self.name}")
+        if self.vocabulary_size != len(self.predictable):
+            self.notes.append(f"{self.name} always takes |V| as every token that can come next.")
+        self.vocabulary_size = len(self.predictable)
+        self.floor = 1 / self.vocabulary_size
+        self.levels: list[Level] = []
+        for length in range(1, order + 1):
+            counted = self.counts_for(length)
+            totals = self.tables.per_context(length, counted)
+            with np.errstate(invalid="ignore", divide="ignore"):
+                weights = self.weights(length, counted, totals)
+            weights[totals == 0] = 1
+            self.levels.append(Level(length, counted, totals, weights))
+
+    def counts_for(self, order: int) -> Ints:
+        return self.tables.counted(order, self.convention.start, self.convention.end)
+
+    def different_followers(self, order: int, counts: Ints) -> Ints:
+        return self.tables.per_context(order, (counts > 0).astype(np.int32))
+
+    @abstractmethod
+    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
+        """What each context of this order passes down."""
+
+    @abstractmethod
+    def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
+        """The share that these counts earn after these contexts."""
+
+    @abstractmethod
+    def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
+        """`own` and `weight` as arithmetic, given the counts of all the context's followers."""
+
+    def combine(self, level: Level, contexts: Ints, counts: Ints, lower: Floats) -> Floats:
+        own, passed_down = self.own(level, contexts, counts), level.weights[contexts] * lower
+        return own + passed_down if self.interpolates else np.where(counts > 0, own, passed_down)
+
+    def _recurse(self, lookups: Iterator[Lookup], orders: Ints) -> Floats:
+        """Work upwards from the uniform floor. `orders` is each prediction's highest order."""
+        values = np.full(len(orders), self.floor)
+        for level, asked, contexts, counts in lookups:
+            combined = self.combine(level, contexts, counts, values[asked])
+            if self.unseen_weight != 1:
+                values[orders >= level.order] *= self.unseen_weight
+            values[asked] = combined
+        return values
+
+    def lookups(self, ids: Ints, orders: Ints) -> Iterator[Lookup]:
+        """What each order knows about each token of a text."""
+        rows = self.tables.rows_ending(ids, self.order)
+        for level, grams in zip(self.levels, rows, strict=True):
+            if level.order == 1:
+                asked, contexts = np.arange(len(ids)), np.zeros(len(ids), np.intp)
+            else:
+                before = rows[level.order - 2][:-1]
+                asked = np.flatnonzero((before >= 0) & (orders[1:] >= level.order))
+                contexts = before[asked]
+                asked += 1
+            seen = level.totals[contexts] > 0
+            if not seen.all():
+                asked, contexts = asked[seen], contexts[seen]
+            found = grams[asked]
+            yield Lookup(level, asked, contexts, level.counts[found] * (found >= 0))
+
+    def orders(self, text: Text) -> Ints:
+        """The order used at each place: lower near the start of a sentence."""
+        return np.minimum(text.offsets() + self.convention.start, self.order)
+
+    def text_probabilities(self, text: Text, ids: Ints) -> Floats:
+        orders = self.orders(text)
+        return self._recurse(self.lookups(ids, orders), orders)
+
+    def _context_rows(self, context: Sequence[int]) -> Iterator[tuple[Level, int | None]]:
+        """Each order's row for the end of one context; None where it was never seen."""
+        ids = np.array(context, np.int32)
+        rows = (
+            [int(ending[-1]) for ending in self.tables.rows_ending(ids, len(ids))]
+            if context
+            else []
+        )
+        for level, row in zip(self.levels, [0, *rows], strict=False):
+            yield level, row if row >= 0 and level.totals[row] else None
+
+    def _followers(self, level: Level, context: int) -> Ints:
+        """The level's count for every token id after one context."""
+        table = self.tables.table(level.order)
+        rows = table.rows_after(context, context + 1)
+        counts = np.zeros(len(self.counts.vocabulary), np.int64)
+        counts[table.keys[rows].astype(np.int32)] = level.counts[rows]
+        return counts
+
+    def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
+        everyone = np.arange(len(self.predictable))
+        lookups = (
+            Lookup(level, everyone[:0], everyone[:0], everyone[:0])
+            if row is None
+            else Lookup(
+                level, everyone, np.array([row]), self._followers(level, row)[self.predictable]
+            )
+            for level, row in self._context_rows(context)
+        )
+        return self._recurse(lookups, np.full(len(everyone), len(context) + 1))
+
+    def steps(self, context: str | Sequence[str], token: str) -> list[Step]:
+        """The whole recursion for one token, from the unigram up. Empty if it is outside V."""
+        history = self.history(context)
+        history = history[max(0, len(history) - self.order + 1) :]
+        *ids, token_id = self.counts.vocabulary.ids([*history, token])
+        if not self.predicts(token_id):
+            return []
+        steps: list[Step] = []
+        for level, row in self._context_rows(ids):
+            used = history[len(history) - level.order + 1 :]
+            lower = steps[-1].value if steps else self.floor
+            if row is None:
+                weight = self.unseen_weight
+                steps.append(Step(used, 0, 0, 0, weight, lower, weight * lower))
+                continue
+            followers = self._followers(level, row)
+            rows, counts = np.array([row]), followers[[token_id]]
+            steps.append(
+                Step(
+                    used,
+                    int(counts[0]),
+                    int(level.totals[row]),
+                    float(self.own(level, rows, counts)[0]),
+                    float(level.weights[row]),
+                    lower,
+                    float(self.combine(level, rows, counts, np.array([lower]))[0]),
+                    *self.working(level, row, int(counts[0]), followers[followers > 0]),
+                )
+            )
+        return steps

@@ -1,0 +1,118 @@
+"""Sentences into tokens, and tokens back into text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+Kind = Literal["words", "spaces", "characters", "bytes"]
+MARKERS = END_MARKER, START_MARKER, UNKNOWN_MARKER = ("</s>", "<s>", "<unk>")
+
+# Chinese and Japanese put no spaces between words, so each ideograph stands alone.
+_LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
+_JOINER = r"['_\u200c\u200d]|(?<=\d)(?:\.(?=\d)|,(?=\d{3}))"
+_WORD = rf"<unk>|{_RUN}(?:(?:{_JOINER}){_RUN})*|\p{{L}}\p{{M}}*"
+_WORDS = regex.compile(_WORD, regex.V1)
+_WORDS_AND_PUNCTUATION = regex.compile(rf"{_WORD}|(?![\s\p{{C}}])\X", regex.V1)
+_CHARACTERS = regex.compile(r"\X")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060\ufeff"))
+_PLAIN = _INVISIBLE | str.maketrans("‘’ʼ“”", "'''\"\"")
+_BYTE_NAMES = [chr(byte) if 32 <= byte < 127 else f"<0x{byte:02X}>" for byte in range(256)]
+_BYTES = {name: bytes([byte]) for byte, name in enumerate(_BYTE_NAMES)}
+_CHUNKS = re.compile(r" ?[^ ]+| ")
+_TYPED_MARKER = re.compile(r"(</?s>|<unk>)", re.IGNORECASE)
+_TYPED_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,;:!?)%।](?: |$))")
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """What counts as one token.
+
+    >>> Tokenizer().tokens("Don’t stop, Sam!")
+    ["don't", 'stop', 'sam']
+    >>> Tokenizer("bytes").tokens("né")
+    ['n', '<0xC3>', '<0xA9>']
+    """
+
+    kind: Kind = "words"
+    keep_case: bool = False
+    punctuation: bool = False
+
+    @property
+    def spaced(self) -> bool:
+        """Whether white space separates tokens, instead of being one."""
+        return self.kind in ("words", "spaces")
+
+    @property
+    def unit(self) -> str:
+        return "word" if self.spaced else self.kind.removesuffix("s")
+
+    def tokens(self, sentence: str) -> list[str]:
+        if self.kind == "spaces":
+            return sentence.split()
+        if self.kind == "bytes":
+            return [_BYTE_NAMES[byte] for byte in sentence.encode(errors="replace")]
+        if self.kind == "characters":
+            pattern, sentence = _CHARACTERS, sentence.translate(_INVISIBLE)
+        else:
+            pattern = _WORDS_AND_PUNCTUATION if self.punctuation else _WORDS
+            sentence = (sentence if self.keep_case else sentence.lower()).translate(_PLAIN)
+        # Letting other threads in after every match would make a busy server crawl.
+        return pattern.findall(unicodedata.normalize("NFC", sentence), concurrent=False)
+
+    def chunks(self, sentence: str) -> list[str]:
+        """Pieces that no token straddles. Most recur, so each need be tokenised only once."""
+        return sentence.split() if self.spaced else _CHUNKS.findall(sentence)
+
+    def typed(self, text: str) -> list[str]:
+        """The tokens of a typed context, which may name markers and bytes such as `<0x0A>`."""
+        tokens: list[str] = []
+        for place, part in enumerate(_TYPED_MARKER.split(text)):
+            if place % 2:
+                tokens.append(part.lower())
+            elif self.spaced:
+                tokens += self.tokens(part)
+            else:
+                tokens += self._unescaped(part.lstrip() if tokens[-1:] == [START_MARKER] else part)
+        return tokens
+
+    def _unescaped(self, text: str) -> list[str]:
+        tokens = []
+        for place, part in enumerate(_TYPED_BYTE.split(text)):
+            if place % 2 == 0:
+                tokens += self.tokens(part)
+            else:
+                byte = int(part, 16)
+                tokens.append(_BYTE_NAMES[byte] if self.kind == "bytes" else chr(byte))
+        return tokens
+
+    def typeable(self, tokens: Iterable[str]) -> str:
+        """One line that `typed` reads back as these tokens."""
+        return (" " if self.spaced else "").join(tokens).replace("\n", "<0x0A>")
+
+    def prose(self, tokens: Iterable[str]) -> str:
+        """Tokens as running text. Bytes that are not UTF-8 appear as �."""
+        if self.kind == "bytes":
+            data = b"".join(_BYTES.get(token) or token.encode() for token in tokens)
+            return printable(data.decode(errors="replace"))
+        if self.kind == "words":
+            return _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(tokens))
+        return printable((" " if self.spaced else "").join(tokens))
+
+    def label(self, tokens: Iterable[str]) -> str:
+        """Tokens as a label, with white space made visible."""
+        return (" " if self.spaced else "").join(map(visible, tokens))
+
+
+def visible(token: str) -> str:
+    return {" ": "␣", "\n": "↵", "\t": "⇥"}.get(token) or printable(token)
+
+
+def printable(text: str) -> str:
+    """Control characters would act on a terminal instead of appearing in it."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
