@@ -1,0 +1,149 @@
+"""The commands that count."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lesson import figures, files
+from lesson.cli.shared import counting_options, describe, json_option, report
+from lesson.combining import read_together
+from lesson.corpus import encode, find, load
+from lesson.errors import LessonError, quoted
+from lesson.scoring import Score, guessing, score
+from lesson.smoothing import AddAlpha
+from lesson.text import Text
+
+_SHOWN_FACTORS = 30
+
+
+@click.command("next")
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option("--context", help="The tokens so far (default: the corpus's own example).")
+@click.option("--top", type=click.IntRange(min=1), help="Show only the likeliest tokens.")
+@click.option("--window", type=click.IntRange(min=1), help="Count only the last K tokens.")
+@click.option(
+    "--min-choices",
+    type=click.IntRange(min=1),
+    help="Shorten the context until K tokens can follow.",
+)
+@counting_options
+@json_option
+def next_(
+    corpora: tuple[str, ...],
+    context: str | None,
+    top: int | None,
+    window: int | None,
+    min_choices: int | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """What can come after a context, and how likely it is."""
+    corpus = read_together([find(name) for name in corpora], options, window)
+    context = corpus.source.context if context is None else context
+    if context is None and corpus.options.n != 1:
+        raise LessonError("Give a context, such as --context 'the'.")
+    model, label = corpus.model(), corpus.counts.tokenizer.label
+    prediction = model.next(context or "", min_choices or 0)
+    rows, notes = prediction.top(top), [*model.notes, *prediction.notes]
+    if not prediction.defined:
+        notes.append("Nothing follows this context, so with no smoothing all is undefined (0/0).")
+    fields = {
+        "context": prediction.context,
+        "context_count": prediction.context_count,
+        "vocabulary_size": model.vocabulary_size,
+        "effective_n": prediction.effective_n,
+        "convention": str(model.convention),
+        "notes": [*corpus.notes, *notes],
+        "next": [row._asdict() for row in rows],
+    }
+    lines = [
+        f"{corpus.summary}. {' '.join(corpus.notes)}",
+        describe(model, corpus.options),
+        *notes,
+        f"After {quoted(label(prediction.context))}: count {prediction.context_count:,}, "
+        f"|V| = {model.vocabulary_size:,}, effective n = {prediction.effective_n}",
+        f"{'probability' if model.gives_probabilities else 'score':>12} {'count':>9}  token",
+        *(
+            f"{figures.probability(p):>12} {count:>9,}  {label([token])}"
+            for token, count, p in rows
+        ),
+    ]
+    report(as_json, fields, lines)
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+@click.option("--text", help="The text to score (default: the corpus's own held-out text).")
+@click.option("--heldout", type=Path, help="A file to score.")
+@click.option("--validation", type=Path, help="A file to fit interpolation's weights on.")
+@counting_options
+@json_option
+def perplexity(
+    name: str,
+    text: str | None,
+    heldout: Path | None,
+    validation: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """How well the model predicts a text."""
+    if text is not None and heldout:
+        raise LessonError("Give --text or --heldout, not both.")
+    corpus = load(name, **options)
+
+    def read(path: Path) -> Text:
+        return encode([files.read(path)], corpus.options)[0]
+
+    if text is None and not heldout and not corpus.heldout:
+        text = corpus.source.heldout
+    if text is not None:
+        test: Text | None = Text.of(text, corpus.options.tokenizer, corpus.options.split)
+    else:
+        test = read(heldout) if heldout else corpus.heldout
+    if test is None:
+        raise LessonError("Give a text to score, with --text or --heldout.")
+    tuning = read(validation) if validation else None
+    if tuning and list(tuning.sentences()) == list(test.sentences()):
+        raise LessonError("The validation text is the test text. Fit the weights on other text.")
+    model = corpus.model(tuning)
+    scored = score(model, test)
+    fields = {
+        "perplexity": scored.perplexity,
+        "log10_probability": scored.log10_probability,
+        "perplexity_known": scored.perplexity_known,
+        "length": scored.length,
+        "unknown": scored.unknown,
+        "unknown_words": scored.unknown_words[:100],
+        "convention": str(model.convention),
+        "notes": [*corpus.notes, *model.notes],
+    }
+    lines = [f"{corpus.summary}. {' '.join(corpus.notes)}", describe(model, corpus.options)]
+    lines += [*model.notes, *_working(scored)]
+    if model.order is None and isinstance(model, AddAlpha):
+        guessed = guessing(model, test)
+        fields |= {
+            "zero_share": guessed.zero_share,
+            "first_choice_share": guessed.first_choice_share,
+        }
+        lines.append(
+            f"Unsmoothed, {figures.percent(guessed.zero_share)} of the tokens have probability 0. "
+            f"The first choice is right for {figures.percent(guessed.first_choice_share)}."
+        )
+    report(as_json, fields, lines)
+
+
+def _working(scored: Score) -> Iterator[str]:
+    label = scored.model.counts.tokenizer.label
+    if len(scored.places) <= _SHOWN_FACTORS:
+        for factor, value in enumerate(scored.probabilities.tolist()):
+            yield f"{figures.probability(value):>12}  {label([scored.token(factor)[1]])}"
+    yield f"Perplexity {figures.perplexity(scored.perplexity)}, over m = {scored.length:,} tokens."
+    if len(scored.zeros):
+        token = label([scored.token(int(scored.zeros[0]))[1]])
+        yield f"It is infinite because {quoted(token)} has no probability where it stands."
+    if scored.unknown:
+        words = quoted(", ".join(label([word]) for word in scored.unknown_words[:20]))
+        yield f"{figures.counted(scored.unknown, 'token')} not in the training text: {words}."
+        yield f"With those left out, it is {figures.perplexity(scored.perplexity_known)}."

@@ -1,0 +1,87 @@
+"""Options and output that several commands share."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from lesson.figures import plain
+from lesson.options import CHOICES, Options
+from lesson.smoothing import Model
+from lesson.tokens import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _order(context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
+    if text is None or text.lower() in ("inf", "∞"):
+        return text and "inf"
+    try:
+        return int(text)
+    except ValueError:
+        raise click.BadParameter("give a whole number, or inf.") from None
+
+
+def _weights(context: click.Context, option: click.Parameter, text: str | None) -> Any:
+    try:
+        return text and tuple(map(float, text.replace(",", " ").split()))
+    except ValueError:
+        raise click.BadParameter("give numbers such as 0.6,0.3,0.1.") from None
+
+
+def _choice(name: str, help: str) -> Any:
+    return click.option(f"--{name}", type=click.Choice(CHOICES[name]), help=help)
+
+
+def _switch(name: str, help: str) -> Any:
+    return click.option(f"--{name}/--no-{name}", default=None, help=help)
+
+
+def _together(*options: Any) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+reading_options = _together(
+    _choice("tokens", "What one token is (default: words)."),
+    _switch("keep-case", "Tell capitals from small letters in words."),
+    _switch("punctuation", "Keep punctuation marks as tokens among words."),
+    _choice("split", "Where sentences end (default: auto)."),
+)
+counting_options = _together(
+    click.option("-n", "--order", "n", callback=_order, help="The order (default: 2), or inf."),
+    _choice("smoothing", "Default: add-alpha."),
+    click.option("--alpha", type=float, help="For add-alpha (default: 1); 0 is no smoothing."),
+    click.option("--discount", type=float, help="For back-off and discounting (default: 0.75)."),
+    click.option("--weights", callback=_weights, help="For interpolation, highest order first."),
+    _choice("convention", "Default: the corpus's own, or open for a file."),
+    _switch("start", "Open each sentence with <s>."),
+    _switch("end", "Close each sentence with </s>."),
+    _switch("unknown", "Put <unk> in the vocabulary."),
+    _choice("vocabulary", "What |V| counts."),
+    _choice("length", "What perplexity's m counts."),
+    reading_options,
+)
+
+
+def describe(model: Model, options: Options) -> str:
+    alpha = f", α = {plain(options.alpha)}" if options.smoothing == "add-alpha" else ""
+    return f"n = {options.n}, {model.name}{alpha}. Convention {model.convention}."
+
+
+def report(as_json: bool, fields: dict[str, Any], lines: Iterable[str]) -> None:
+    if as_json:
+        finite = {
+            name: None if isinstance(value, float) and not math.isfinite(value) else value
+            for name, value in fields.items()
+        }
+        click.echo(json.dumps(finite, allow_nan=False))
+    else:
+        click.echo(printable("\n".join(lines)))

@@ -1,0 +1,140 @@
+"""Find a quiz file and turn it into questions, or into a list of everything wrong with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lesson import corpus as corpora
+from lesson.corpus import Corpus, Source
+from lesson.errors import LessonError, quoted
+from lesson.files import Document
+from lesson.folders import data_files
+from lesson.options import Options
+from lesson.quiz import schema
+from lesson.quiz.question import Markdown, NumberKey, Question
+from lesson.quiz.solving import solve
+from lesson.toml_files import Problems, read_toml, validated
+
+
+@dataclass(frozen=True)
+class Quiz:
+    name: str
+    title: Markdown
+    description: Markdown
+    on_lesson_page: bool
+    questions: list[Question]
+
+
+def quiz_files() -> dict[str, Path]:
+    return data_files("quizzes", ".toml")
+
+
+def load_quiz(name: str | Path, variant: int = 0) -> Quiz:
+    """A quiz by name or path. Each `variant` fills its templates differently."""
+    path = quiz_files().get(str(name), Path(name))
+    try:
+        changed = path.stat().st_mtime_ns
+    except (OSError, ValueError):
+        raise LessonError(
+            f"There is no file or quiz named {quoted(str(name), 200)}. "
+            f"The quizzes are: {', '.join(quiz_files())}."
+        ) from None
+    return _load(path, changed, variant)
+
+
+@lru_cache(maxsize=128)
+def _load(path: Path, changed: int, variant: int) -> Quiz:
+    data, problems, questions = read_toml(path), [], []
+    entries = data.get("question")
+    entries = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
+    header = None
+    try:
+        header = validated(
+            schema.QuizFile, data | ({"question": [{}]} if entries else {}), path.name
+        )
+    except Problems as error:
+        problems += error.problems
+    reader = _corpus_reader(path)
+    for number, entry in enumerate(entries, 1):
+        where = f"{path.name}, question {number}"
+        try:
+            spec = _spec(entry, where)
+            if header:
+                question = _question(spec, header, reader, f"{variant}" if variant else "")
+                questions.append(replace(question, id=spec.id or str(number)))
+                if [other.id for other in questions].count(questions[-1].id) > 1:
+                    raise LessonError("field id: an earlier question has it too. Rename one.")
+        except Problems as error:
+            problems += error.problems
+        except LessonError as error:
+            problems.append(f"{where}, {error}")
+    if problems or not header:
+        raise Problems(problems)
+    title, description = Markdown(header.title), Markdown(header.description)
+    return Quiz(path.stem, title, description, header.on_lesson_page, questions)
+
+
+def _spec(entry: dict[str, Any], where: str) -> schema.Spec | schema.Template:
+    fields = dict(entry)
+    kind = fields.pop("kind", None)
+    if not isinstance(kind, str) or kind not in schema.KINDS:
+        cause = "missing" if kind is None else f"{quoted(str(kind))} is unknown"
+        raise LessonError(f"field kind: {cause}. Use one of: {', '.join(schema.KINDS)}.")
+    return validated(schema.KINDS[kind], fields, where)
+
+
+Reader = Callable[[schema.Setting, schema.Setting], Corpus | None]
+
+
+def _question(
+    spec: schema.Spec | schema.Template, header: schema.QuizFile, read: Reader, variant: str
+) -> Question:
+    if isinstance(spec, schema.Template):
+        from lesson.quiz.templates import generate
+
+        own = read(header, header) if spec.corpus == "quiz" else None
+        if spec.corpus == "quiz" and own is None:
+            raise LessonError("field corpus: the quiz has none. Give it one, or remove this field.")
+        try:
+            return generate(spec.topic, f"{spec.seed}{variant and '.'}{variant}", own)
+        except LessonError as error:
+            raise LessonError(f"field topic: {error}") from None
+    question = solve(spec, read(header, spec) if isinstance(spec, schema.OnCorpus) else None)
+    key = question.key
+    if isinstance(key, NumberKey) and key.value and not key.rounded(key.value):
+        raise LessonError("field decimals: the key would round to 0. Raise it, or remove it.")
+    return question
+
+
+def _corpus_reader(quiz_path: Path) -> Reader:
+    """Reads each corpus of one quiz once, however many questions use it."""
+
+    @cache
+    def source(name: str | None, text: str | None) -> Source:
+        if name is None:
+            return Source(
+                "quiz", [Document("", text or "")], options=Options(convention="textbook")
+            )
+        return corpora.find(name if name in corpora.bundled_corpora() else quiz_path.parent / name)
+
+    @cache
+    def counted(origin: Source, reading: Options) -> Corpus:
+        return origin.read(reading)
+
+    def read(quiz: schema.Setting, question: schema.Setting) -> Corpus | None:
+        chosen = question if question.corpus or question.corpus_text else quiz
+        if not (chosen.corpus or chosen.corpus_text):
+            return None
+        try:
+            if chosen.corpus and chosen.corpus_text:
+                raise LessonError("it cannot go with corpus_text. Keep one.")
+            origin = source(chosen.corpus, chosen.corpus_text)
+            options = origin.options.changed(alpha=0).changed(**quiz.options())
+            options = options.changed(**question.options())
+            return replace(counted(origin, options.reading), options=options)
+        except LessonError as error:
+            raise LessonError(f"field corpus: {error}") from None
+
+    return read

@@ -1,0 +1,138 @@
+"""A question ready to ask, with its key and the working behind the key."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_EVEN, Decimal
+from typing import Literal
+
+from lesson.figures import Number, decimal, figure, to_figures, to_places
+from lesson.smoothing.add_alpha import AddAlpha, Ratio
+
+FIGURES = 3
+
+
+class Markdown(str):
+    """Text by a quiz's author. Every other string is plain, and may hold a learner's words."""
+
+
+@dataclass(frozen=True)
+class Working:
+    """The factors behind a probability, a product or a perplexity."""
+
+    asks: Literal["probability", "product", "perplexity"]
+    factors: Sequence[float]
+    length: int = 1  # perplexity's m
+    ratios: Sequence[Ratio] = ()  # empty where the factors were given, not counted
+    model: AddAlpha | None = None
+    context: Sequence[str] = ()  # of a single probability, as typed
+    sentences: Sequence[Sequence[str]] = ()
+
+    def result(self, factors: Sequence[float], length: int | None = None) -> float:
+        """What this question's last step makes of some factors."""
+        if self.asks != "perplexity":
+            return math.prod(factors)
+        if not all(factor > 0 for factor in factors):
+            return math.inf
+        return math.exp(min(709, -sum(map(math.log, factors)) / (length or self.length)))
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A number that a known mistake gives."""
+
+    id: str
+    value: float
+    cause: str
+    arithmetic: str = ""
+    harmless: bool = False  # giving the right answer too does not make a question unfair
+
+
+@dataclass(frozen=True)
+class NumberKey:
+    value: Number  # NaN for 0/0
+    decimals: int | None = None  # None asks for three significant figures
+    is_count: bool = False
+    working: Working | None = None
+    slips: Sequence[Slip] = ()  # those peculiar to this kind of question
+
+    def rounded(self, value: Number | Decimal) -> Decimal:
+        if self.is_count:
+            return value if isinstance(value, Decimal) else decimal(value)
+        if self.decimals is None:
+            return to_figures(value, FIGURES)
+        return to_places(value, self.decimals)
+
+    def accepts(self, value: Number | Decimal) -> bool:
+        """A key that ends in an exact half may be rounded up, or to even as software does."""
+        if not (math.isfinite(self.value) and math.isfinite(value)):
+            return False
+        key = self.rounded(self.value)
+        return self.rounded(value) in (key, decimal(self.value).quantize(key, ROUND_HALF_EVEN))
+
+    @property
+    def precision(self) -> str:
+        if self.is_count:
+            return "an exact count"
+        if self.decimals is None:
+            return "three significant figures"
+        return f"{self.decimals} decimal place{'' if self.decimals == 1 else 's'}"
+
+    def show(self, value: Number) -> str:
+        if self.decimals is None and not self.is_count:
+            return figure(value, FIGURES)
+        return f"{self.rounded(value):f}"
+
+    def __str__(self) -> str:
+        return self.show(self.value)
+
+
+@dataclass(frozen=True)
+class RowKey:
+    """Several numbers, typed apart or with semicolons between them."""
+
+    labels: Sequence[str]
+    cells: Sequence[NumberKey]
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.cells))
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    correct: bool = False
+    feedback: str = ""
+
+
+@dataclass(frozen=True)
+class ChoiceKey:
+    choices: Sequence[Choice]
+
+    def __str__(self) -> str:
+        return next(choice.text for choice in self.choices if choice.correct)
+
+
+@dataclass(frozen=True)
+class WordKey:
+    accepted: Sequence[str]
+
+    def __str__(self) -> str:
+        return self.accepted[0]
+
+
+Key = NumberKey | RowKey | ChoiceKey | WordKey
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    key: Key
+    solution: Sequence[str] = ()
+    hint: str = ""
+    convention: str = ""
+    corpus: Sequence[str] = ()  # its sentences, or the name of one too long to print
+    widget: dict[str, str] = field(default_factory=dict)  # the settings that show it there
+    id: str = ""

@@ -1,0 +1,180 @@
+"""What a quiz file may hold. A computed question stores its inputs, never its answer."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from lesson.toml_files import Counting, Strict, Versioned
+
+Probability = Annotated[float, Field(gt=0, le=1)]
+Words = Annotated[str, Field(min_length=1)]
+
+
+class Setting(Counting):
+    """The corpus of a quiz, or of one question."""
+
+    corpus: str | None = None  # a name in corpora/, or a path beside the quiz file
+    corpus_text: str | None = None
+
+
+class QuizFile(Versioned, Setting):
+    title: Words
+    description: str = ""
+    on_lesson_page: bool = True
+    question: Annotated[list[dict[str, Any]], Field(min_length=1)]
+
+
+class Spec(Strict):
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,40}$")] | None = None
+    prompt: Words | None = None
+    hint: str | None = None
+    explanation: str | None = None
+
+
+class Written(Spec):
+    prompt: Words
+
+
+class Numeric(Spec):
+    decimals: Annotated[int, Field(ge=0, le=10)] | None = None
+
+
+class Option(Strict):
+    text: Words
+    correct: bool = False
+    feedback: str = ""
+
+
+class MultipleChoice(Written):
+    choices: Annotated[list[Option], Field(min_length=2, max_length=26)]
+
+    @model_validator(mode="after")
+    def _one_key(self) -> Self:
+        if sum(choice.correct for choice in self.choices) != 1:
+            raise ValueError("choices: mark exactly one with correct = true")
+        if len({choice.text for choice in self.choices}) < len(self.choices):
+            raise ValueError("choices: two are the same. Reword one")
+        return self
+
+
+class TrueFalse(Written):
+    answer: bool
+    feedback: str = ""  # for the wrong choice
+
+
+class ShortAnswer(Written):
+    accept: Annotated[list[Words], Field(min_length=1)]
+
+
+class GivenCounts(Numeric):
+    context: Words
+    word: Words
+    count: Annotated[int, Field(ge=0)]
+    context_count: Annotated[int, Field(ge=0)]
+    alpha: Annotated[float, Field(ge=0)] = 0
+    vocabulary_size: Annotated[int, Field(ge=1)] | None = None
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.count > self.context_count:
+            raise ValueError("count: it cannot exceed context_count. Swap or correct them")
+        if self.alpha and not self.vocabulary_size:
+            raise ValueError("vocabulary_size: smoothing needs it. Add it")
+        return self
+
+
+class GivenProbabilities(Numeric):
+    probabilities: Annotated[list[Probability], Field(min_length=1, max_length=200)]
+    repeat: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class Possible(Spec):
+    vocabulary_size: Annotated[int, Field(ge=2)]
+    n: Annotated[int, Field(ge=1, le=10)]
+
+
+class OnCorpus(Spec, Setting):
+    pass
+
+
+class Count(OnCorpus):
+    ngram: Words | None = None
+    context: Words | None = None
+    distinct: bool = False
+
+    @model_validator(mode="after")
+    def _one_thing(self) -> Self:
+        if self.ngram and (self.context or self.distinct):
+            raise ValueError("ngram: it cannot go with context or distinct. Keep one")
+        return self
+
+
+class Conditional(OnCorpus, Numeric):
+    context: str
+    word: Words
+
+
+class TableRow(OnCorpus, Numeric):
+    context: Words
+    words: Annotated[list[Words], Field(min_length=2, max_length=12)]
+
+
+class Likeliest(OnCorpus):
+    context: Words
+    choices: Annotated[list[Words], Field(min_length=2, max_length=26)]
+    accept_ties: bool = False
+
+
+class SentenceProbability(OnCorpus, Numeric):
+    text: Words
+
+
+class Perplexity(OnCorpus, Numeric):
+    text: Words
+
+
+class Interpolated(OnCorpus, Numeric):
+    context: Words
+    word: Words
+    weights: Annotated[list[Probability], Field(min_length=2, max_length=5)]
+
+
+class BackedOff(OnCorpus, Numeric):
+    context: Words
+    word: Words
+
+
+class Continuation(OnCorpus, Numeric):
+    word: Words
+
+
+class LongestSuffix(OnCorpus):
+    context: Words
+
+
+class Template(Strict):
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,40}$")] | None = None
+    topic: str
+    seed: int = 0
+    corpus: Literal["fresh", "quiz"] = "fresh"
+
+
+KINDS: dict[str, type[Spec | Template]] = {
+    "choice": MultipleChoice,
+    "true-false": TrueFalse,
+    "short-answer": ShortAnswer,
+    "given-counts": GivenCounts,
+    "given-probabilities": GivenProbabilities,
+    "possible": Possible,
+    "count": Count,
+    "probability": Conditional,
+    "row": TableRow,
+    "likeliest": Likeliest,
+    "sentence-probability": SentenceProbability,
+    "perplexity": Perplexity,
+    "interpolation": Interpolated,
+    "stupid-backoff": BackedOff,
+    "continuation": Continuation,
+    "longest-suffix": LongestSuffix,
+    "template": Template,
+}

@@ -1,0 +1,48 @@
+"""From a question's inputs to its prompt, key and worked solution."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from lesson.corpus import Corpus
+from lesson.errors import LessonError
+from lesson.quiz import schema
+from lesson.quiz.question import Markdown, Question
+from lesson.quiz.solving import counts, given, methods, probabilities
+
+_WITHOUT_CORPUS: dict[type, Callable[[Any], Question]] = {
+    schema.MultipleChoice: given.multiple_choice,
+    schema.TrueFalse: given.true_false,
+    schema.ShortAnswer: given.short_answer,
+    schema.GivenCounts: given.from_counts,
+    schema.GivenProbabilities: given.from_probabilities,
+    schema.Possible: given.possible,
+}
+_ON_CORPUS: dict[type, Callable[[Any, Corpus], Question]] = {
+    schema.Count: counts.count,
+    schema.Likeliest: counts.likeliest,
+    schema.LongestSuffix: counts.longest_suffix,
+    schema.Conditional: probabilities.conditional,
+    schema.TableRow: probabilities.table_row,
+    schema.SentenceProbability: probabilities.sentence_probability,
+    schema.Perplexity: probabilities.perplexity,
+    schema.Interpolated: methods.interpolated,
+    schema.BackedOff: methods.backed_off,
+    schema.Continuation: methods.continuation,
+}
+
+
+def solve(spec: schema.Spec, corpus: Corpus | None = None) -> Question:
+    """A question on a corpus takes its order, α and convention from `corpus.options`."""
+    if not isinstance(spec, schema.OnCorpus):
+        question = _WITHOUT_CORPUS[type(spec)](spec)
+    elif corpus is None:
+        raise LessonError("field corpus: missing. Give the quiz a corpus or a corpus_text.")
+    else:
+        question = _ON_CORPUS[type(spec)](spec, corpus)
+    return replace(
+        question,
+        prompt=Markdown(spec.prompt) if spec.prompt else question.prompt,
+        hint=Markdown(spec.hint) if spec.hint else question.hint,
+        solution=[*question.solution, *([Markdown(spec.explanation)] if spec.explanation else [])],
+    )

@@ -1,0 +1,162 @@
+"""Questions answered by counting alone."""
+
+from functools import cache
+
+import numpy as np
+
+from lesson.conventions import Convention
+from lesson.corpus import Corpus
+from lesson.errors import LessonError, quoted
+from lesson.figures import counted
+from lesson.quiz import schema
+from lesson.quiz.other_conventions import slips_by_convention
+from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
+from lesson.quiz.solving.wording import gram, on_corpus, one_token
+from lesson.smoothing.model import Prediction
+
+_TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
+_TOKENS_FOR_TYPES = "That counts every occurrence. Count each different n-gram once."
+_FINAL = "That includes places where the context ends a sentence. Nothing follows it there."
+
+
+def count(spec: schema.Count, corpus: Corpus) -> Question:
+    if spec.ngram:
+        return _one_ngram(spec.ngram, corpus)
+    tables, rules = corpus.counts.in_memory("A quiz"), corpus.options.rules
+    label = tables.tokenizer.label
+    context = corpus.model(n="inf").history(spec.context) if spec.context else []
+    order = len(context) + 1 if spec.context else corpus.options.order or 2
+    match = tables.match(tables.vocabulary.ids(context))
+
+    @cache
+    def tokens_and_types(start: bool, end: bool) -> tuple[int, int]:
+        counts = match.followers(end).counts if spec.context else tables.counted(order, start, end)
+        return int(counts.sum()), int(np.count_nonzero(counts))
+
+    def answer(theirs: Convention) -> int:
+        return tokens_and_types(theirs.start, theirs.end)[spec.distinct]
+
+    tokens, types = tokens_and_types(rules.start, rules.end)
+    slips = list(slips_by_convention(rules, answer))
+    if spec.distinct:
+        slips.insert(0, Slip("tokens-for-types", tokens, _TOKENS_FOR_TYPES))
+    else:
+        slips.insert(0, Slip("types-for-tokens", types, _TYPES_FOR_TOKENS))
+        if context and match.count != tokens:
+            slips.insert(0, Slip("final-context", match.count, _FINAL))
+    key = NumberKey(answer(rules), is_count=True, slips=slips)
+    things = f"different {gram(order)}s" if spec.distinct else f"{gram(order)} tokens"
+    if spec.context:
+        prompt = f"How many {things} begin with {quoted(label(context))}?"
+        steps = [_followers_step(corpus.model(n=order).next(context))]
+    else:
+        prompt = f"How many {things} does the corpus hold?"
+        counts = tables.counted(order, rules.start, rules.end)
+        rows = np.flatnonzero(counts).tolist()
+        listed = [f"{label(tables.ngram(order, row))} ({counts[row]})" for row in rows[:40]]
+        steps = [f"The {gram(order)}s, with their counts: {_listing(listed, len(rows))}."]
+    steps.append(f"That is {counted(tokens, 'token')}, of {types:,} different {gram(order)}s.")
+    question = Question(
+        prompt,
+        key,
+        [*steps, f"The answer is {key}."],
+        "Write in the markers that the convention has, then go through one sentence at a time.",
+    )
+    shown = tables.tokenizer.typeable(context)
+    return on_corpus(question, corpus, n=order, alpha=0, context=shown)
+
+
+def _one_ngram(ngram: str, corpus: Corpus) -> Question:
+    tokenizer = corpus.counts.tokenizer
+    tokens = tokenizer.typed(ngram)
+    if not tokens:
+        raise LessonError("field ngram: it holds no token. Give one or more words.")
+    match = corpus.counts.find(ngram)
+    key = NumberKey(match.count, is_count=True)
+    places = _listing([place.where for place in match.places(10)], match.count)
+    question = Question(
+        f"How many times does {quoted(tokenizer.label(tokens))} occur?",
+        key,
+        [f"It occurs in: {places}." if match.count else "It never occurs.", f"The count is {key}."],
+        "The words must stand side by side, in this order, within one sentence.",
+    )
+    context = tokenizer.typeable(tokens[:-1])
+    return on_corpus(question, corpus, n=len(tokens), alpha=0, context=context, word=tokens[-1])
+
+
+def _listing(items: list[str], total: int) -> str:
+    return "; ".join(items) + (f"; and {total - len(items):,} more" if total > len(items) else "")
+
+
+def _followers_step(prediction: Prediction) -> str:
+    label = prediction.model.counts.tokenizer.label
+    seen = [f"{label([row.token])} ({row.count})" for row in prediction.top(12) if row.count]
+    listed = _listing(seen, int(np.count_nonzero(prediction.counts))) or "nothing"
+    return f"{quoted(label(prediction.context))} is followed by: {listed}."
+
+
+def likeliest(spec: schema.Likeliest, corpus: Corpus) -> Question:
+    prediction = corpus.model().next(spec.context)
+    tokenizer, most = corpus.counts.tokenizer, prediction.counts.max()
+    if not most:
+        raise LessonError("field context: nothing ever follows it. Choose one from the corpus.")
+    best = corpus.counts.vocabulary.spell(prediction.ids[prediction.counts == most].tolist())
+    tokens = list(dict.fromkeys(one_token(corpus, word, "choices") for word in spec.choices))
+    if len(best) > 1 and not spec.accept_ties:
+        raise LessonError(
+            f"field context: {' and '.join(map(quoted, best[:3]))} tie, and the question has one "
+            "key. Choose another context, or set accept_ties = true."
+        )
+    if not set(best) & set(tokens):
+        raise LessonError(
+            f"field choices: the likeliest word, {quoted(best[0])}, is missing. Add it."
+        )
+    seen = corpus.counts.vocabulary.spell(prediction.ids[prediction.counts > 0].tolist())
+
+    def choice(token: str) -> Choice:
+        shown, context = tokenizer.label([token]), quoted(tokenizer.label(prediction.context))
+        if token in best:
+            return Choice(shown, True)
+        how = (
+            f"follows {context}, but less often than another"
+            if token in seen
+            else f"never follows {context}"
+        )
+        return Choice(shown, False, f"{quoted(shown)} {how}.")
+
+    winners = " and ".join(quoted(tokenizer.label([token])) for token in best)
+    question = Question(
+        f"Which token does a {gram(corpus.options.order or 0)} model find likeliest after "
+        f"{quoted(tokenizer.label(tokenizer.typed(spec.context)))}?"
+        + " If several tie, any of them is right."
+        * spec.accept_ties,
+        ChoiceKey([choice(token) for token in tokens]),
+        [_followers_step(prediction), f"The highest count, {most}, belongs to {winners}."],
+        "The bottom of the fraction is the same for every word, so compare the counts.",
+    )
+    return on_corpus(question, corpus, context=spec.context)
+
+
+def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
+    model, label = corpus.model(n="inf", alpha=0), corpus.counts.tokenizer.label
+    history, prediction = model.history(spec.context), model.next(spec.context)
+    length = len(prediction.context)
+    steps = [
+        f"{quoted(label(history[start:]))} never occurs with a token after it."
+        for start in range(len(history) - length)
+    ]
+    slips = [
+        Slip("effective-n", length + 1, "That is the effective n, which includes the next word.")
+    ]
+    if length != len(history):
+        slips.append(
+            Slip("whole-context", len(history), "The corpus does not continue the whole of it.")
+        )
+    question = Question(
+        f"An unbounded n-gram model is given {quoted(label(history), 200)}. How many tokens long "
+        "is the longest suffix that the corpus continues?",
+        NumberKey(length, is_count=True, slips=slips),
+        [*steps, _followers_step(prediction), f"Its length is {length}."],
+        "A suffix ends where the context ends. Drop words from the front until you find it.",
+    )
+    return on_corpus(question, corpus, n=length + 1, alpha=0, context=spec.context)

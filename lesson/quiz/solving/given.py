@@ -1,0 +1,127 @@
+"""Questions that need no corpus: the author's own, and those that hand over their numbers."""
+
+import math
+from fractions import Fraction
+
+from lesson.errors import LessonError, quoted
+from lesson.figures import plain
+from lesson.quiz import schema
+from lesson.quiz.question import (
+    Choice,
+    ChoiceKey,
+    Markdown,
+    NumberKey,
+    Question,
+    Slip,
+    WordKey,
+    Working,
+)
+from lesson.quiz.solving.wording import fraction, gram, p_of, perplexity_steps
+from lesson.smoothing.add_alpha import Ratio
+
+
+def multiple_choice(spec: schema.MultipleChoice) -> Question:
+    key = ChoiceKey(
+        [Choice(Markdown(c.text), c.correct, Markdown(c.feedback)) for c in spec.choices]
+    )
+    return Question(spec.prompt, key, [Markdown(f"The answer: {key}")])
+
+
+def true_false(spec: schema.TrueFalse) -> Question:
+    choices = [
+        Choice(
+            Markdown(value),
+            value == spec.answer,
+            Markdown("" if value == spec.answer else spec.feedback),
+        )
+        for value in (True, False)
+    ]
+    return Question(
+        spec.prompt, ChoiceKey(choices), [f"The statement is {str(spec.answer).lower()}."]
+    )
+
+
+def short_answer(spec: schema.ShortAnswer) -> Question:
+    return Question(spec.prompt, WordKey(spec.accept), [f"The answer: {spec.accept[0]}."])
+
+
+def from_counts(spec: schema.GivenCounts) -> Question:
+    context, alpha = (spec.context,), Fraction(str(spec.alpha))
+    size = spec.vocabulary_size or 0
+    ratio = Ratio(context, context, spec.word, spec.count, spec.context_count, alpha, size)
+    if ratio.value is None:
+        raise LessonError("field context_count: the probability is undefined (0/0). Raise it.")
+    working = Working("probability", [float(ratio.value)], ratios=[ratio])
+    key, asked = NumberKey(ratio.value, spec.decimals, working=working), p_of(spec.word, context)
+    smoothing = f"α = {plain(alpha)} and |V| = {size:,}" if alpha else "no smoothing"
+    return Question(
+        f"{quoted(f'{spec.context} {spec.word}')} occurs {spec.count:,} times, and "
+        f"{quoted(spec.context)} is followed by a word {spec.context_count:,} times. "
+        f"With {smoothing}, what is {asked}?",
+        key,
+        [
+            "The count of the context with the word goes on top, and the context's count below.",
+            f"{asked} = {fraction(ratio)} = {key}.",
+        ],
+        "Of all the times the context occurred, how often did this word come next?",
+    )
+
+
+def from_probabilities(spec: schema.GivenProbabilities) -> Question:
+    factors = spec.probabilities * spec.repeat
+    working = Working("perplexity", factors, len(factors))
+    key = NumberKey(working.result(factors), spec.decimals, working=working)
+    listed = ", ".join(map(plain, spec.probabilities))
+    listed += f" (repeated {spec.repeat} times)" if spec.repeat > 1 else ""
+    return Question(
+        f"A model gives the {len(factors)} words of a test text these probabilities: {listed}. "
+        "What is its perplexity on that text?",
+        key,
+        [f"The factors are {listed}.", *perplexity_steps(factors, key, len(factors))],
+        "Multiply the probabilities, take the m-th root, and invert.",
+        "Convention: m is the number of probabilities given; there are no markers.",
+    )
+
+
+def possible(spec: schema.Possible) -> Question:
+    size, order = spec.vocabulary_size, spec.n
+    if size**order >= 10**15:
+        raise LessonError("field n: the answer would have over 15 digits. Lower n or the size.")
+    slips = [
+        Slip(
+            "multiplied",
+            size * order,
+            "Each place multiplies the choices by |V|.",
+            f"{size:,} × {order}",
+        ),
+        Slip(
+            "contexts-only",
+            size ** (order - 1),
+            "That counts the contexts alone. The last word varies too.",
+        ),
+        Slip(
+            "no-repeats",
+            math.perm(size, order),
+            "That forbids a word from occurring twice in one n-gram.",
+        ),
+        Slip(
+            "wrong-order",
+            size ** (order + 1),
+            "That has one place too many. The n includes the last word.",
+        ),
+    ]
+    if size <= 30:
+        slips.append(
+            Slip("swapped-power", order**size, "The base and the power have changed places.")
+        )
+    key = NumberKey(size**order, is_count=True, slips=slips)
+    return Question(
+        f"A vocabulary has {size:,} words. How many different {gram(order)}s are possible?",
+        key,
+        [
+            f"Each of the {order} places can hold any of the {size:,} words.",
+            f"{' × '.join([f'{size:,}'] * order)} = {key}.",
+        ],
+        "How many choices are there for the first word? And then for the second?",
+        "Convention: words only, with no <s> or </s>.",
+    )

@@ -1,0 +1,165 @@
+"""Questions on the methods that consult shorter contexts."""
+
+import operator
+
+from lesson.corpus import Corpus
+from lesson.errors import LessonError, quoted
+from lesson.figures import plain
+from lesson.quiz import schema
+from lesson.quiz.question import NumberKey, Question, Slip
+from lesson.quiz.solving.wording import gram, on_corpus, one_token, p_of
+from lesson.smoothing.backoff import StupidBackoff
+from lesson.smoothing.interpolation import Interpolation
+from lesson.smoothing.recursion import Recursive, Step
+
+
+def _steps(model: Recursive, context: str, token: str) -> list[Step]:
+    """The recursion, highest order first."""
+    if token not in model.counts.vocabulary or not (steps := model.steps(context, token)):
+        raise LessonError(f"field word: {quoted(token)} is not in V. Choose one from the corpus.")
+    return steps[::-1]
+
+
+def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
+    weights, token = spec.weights, one_token(corpus, spec.word)
+    if corpus.options.rules.unknown:
+        raise LessonError("field convention: these weights leave nothing for <unk>. Use textbook.")
+    try:
+        model = Interpolation(corpus.counts, len(weights), corpus.options.rules, weights)
+    except LessonError as error:
+        raise LessonError(f"field weights: {error}") from None
+    steps, tokenizer = _steps(model, spec.context, token), corpus.counts.tokenizer
+    if len(steps) < len(weights) or not steps[0].total:
+        raise LessonError(
+            f"field context: the {gram(len(weights))} probability is undefined (0/0). "
+            f"Give {len(weights) - 1} tokens that the corpus continues."
+        )
+    shares = [step.count / step.total for step in steps]
+    slips = [
+        Slip(
+            "swapped-weights",
+            sum(map(operator.mul, weights[::-1], shares)),
+            "The weights were given to the wrong orders.",
+        ),
+        Slip("unweighted", sum(shares), "The estimates were added without their weights."),
+        Slip(
+            "equal-weights",
+            sum(shares) / len(shares),
+            "The estimates were averaged with equal weights.",
+        ),
+        Slip("highest-only", shares[0], "That is the highest order alone. Mix in the lower ones."),
+        Slip(
+            "dropped-term",
+            weights[0] * shares[0],
+            "That is the first term alone. Add the lower orders.",
+        ),
+    ]
+    key = NumberKey(steps[0].value, spec.decimals, slips=slips)
+    terms = [f"{plain(w)} × {s.count}/{s.total}" for w, s in zip(weights, steps, strict=True)]
+    named = [f"{plain(w)} for the {gram(len(weights) - place)}" for place, w in enumerate(weights)]
+    question = Question(
+        f"Interpolate the unsmoothed estimates, with weights {', '.join(named)}. "
+        f"What is {p_of(token, steps[0].context, tokenizer)}?",
+        key,
+        [
+            *(
+                f"Unsmoothed, {p_of(token, s.context, tokenizer)} = {s.count}/{s.total}."
+                for s in steps
+            ),
+            f"{' + '.join(terms)} = {key}.",
+        ],
+        "Work out each order's fraction by itself. The unigram's bottom is every predicted token.",
+    )
+    return on_corpus(question, corpus, n=len(weights), alpha=0, context=spec.context, word=token)
+
+
+def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
+    model = StupidBackoff(corpus.counts, corpus.options.order, corpus.options.rules)
+    token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
+    steps, factor = _steps(model, spec.context, token), model.unseen_weight
+    misses = next((place for place, step in enumerate(steps) if step.count), None)
+    if misses is None:
+        raise LessonError(f"field word: {quoted(token)} never occurs. Choose one from the corpus.")
+    found, value = steps[misses], steps[0].value
+    slips = [Slip("extra-penalty", value * factor, "The factor was applied once too often.")]
+    if misses:
+        slips += [
+            Slip(
+                "no-penalty", found.own, "The factor for backing off is missing.", found.own_working
+            ),
+            Slip("no-backoff", 0, "The longest n-gram is unseen, so go on to a shorter one."),
+        ]
+    if misses > 1:
+        slips.append(
+            Slip("one-penalty", found.own * factor, "The factor applies at every step down.")
+        )
+    key = NumberKey(value, spec.decimals, slips=slips)
+    lines = [
+        f"{quoted(label([*step.context, token]))} never occurs: drop a word, × {factor}."
+        for step in steps[:misses]
+    ]
+    lines.append(f"{quoted(label([*found.context, token]))} does occur: {found.own_working}.")
+    question = Question(
+        f"A {gram(model.order)} model uses stupid back-off with the factor {factor}. What score "
+        f"does it give {quoted(label([token]))} after {quoted(label(steps[0].context))}?",
+        key,
+        [*lines, f"The score is {f'{factor} × ' * misses}{found.own_working} = {key}."],
+        "Find the longest n-gram that occurs. Each word dropped on the way costs the factor.",
+    )
+    return on_corpus(question, corpus, alpha=0, context=spec.context, word=token)
+
+
+def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
+    tables, rules = corpus.counts.in_memory("A quiz"), corpus.options.rules
+    token, label = one_token(corpus, spec.word), tables.tokenizer.label
+    [token_id] = tables.vocabulary.ids([token])
+    different, plain_counts = (
+        counting(1, rules.start, rules.end) for counting in (tables.continuations, tables.counted)
+    )
+    if not plain_counts[token_id] or not different.any():
+        raise LessonError(f"field word: {quoted(token)} ends no bigram. Choose one that does.")
+    count, total = int(different[token_id]), int(different.sum())
+    bigrams = tables.counted(2, rules.start, rules.end)
+    rows = ((tables.table(2).tokens == token_id) & (bigrams > 0)).nonzero()[0].tolist()
+    before = ", ".join(label(tables.ngram(2, row)[:1]) for row in rows[:20])
+
+    def slip(name: str, top: int, bottom: int, cause: str) -> Slip:
+        return Slip(name, top / bottom, cause, f"{top}/{bottom}")
+
+    occurrences = int(plain_counts[token_id])
+    after = len(tables.match([token_id]).followers(rules.end).ids) if token != "</s>" else 0
+    slips = [
+        slip(
+            "plain-unigram",
+            occurrences,
+            int(plain_counts.sum()),
+            "That is the word's plain frequency.",
+        ),
+        slip(
+            "occurrences-on-top",
+            occurrences,
+            total,
+            "The top counts occurrences, not different words before it.",
+        ),
+        slip(
+            "followers", after, total, "The top counts the words after it. Count those before it."
+        ),
+        slip(
+            "tokens-for-types",
+            count,
+            int(bigrams.sum()),
+            "The bottom counts bigram tokens, not different bigrams.",
+        ),
+    ]
+    key = NumberKey(count / total, spec.decimals, slips=slips)
+    question = Question(
+        f"What is the Kneser-Ney continuation probability of {quoted(label([token]))}?",
+        key,
+        [
+            f"Different tokens that stand before it: {count} ({before or 'none'}).",
+            f"Different bigrams in the corpus: {total}.",
+            f"The continuation probability is {count}/{total} = {key}.",
+        ],
+        "Of all the different bigrams, what share ends in this word?",
+    )
+    return on_corpus(question, corpus, n=1, alpha=0, context="", word=token)

@@ -1,0 +1,169 @@
+"""Questions on add-α probabilities, their products and their perplexities."""
+
+import math
+from typing import Literal
+
+from lesson.corpus import Corpus
+from lesson.errors import LessonError, quoted
+from lesson.quiz import schema
+from lesson.quiz.question import NumberKey, Question, RowKey, Working
+from lesson.quiz.solving.wording import (
+    fraction,
+    model_name,
+    on_corpus,
+    one_token,
+    p_of,
+    perplexity_steps,
+)
+from lesson.scoring import score
+from lesson.smoothing import AddAlpha
+from lesson.smoothing.add_alpha import Ratio
+
+MAX_FACTORS = 200
+
+
+def _model(corpus: Corpus) -> AddAlpha:
+    options = corpus.options
+    return AddAlpha(corpus.counts, options.order, options.rules, options.alpha)
+
+
+def probability_key(
+    corpus: Corpus, context: str, word: str, decimals: int | None = None
+) -> NumberKey:
+    model = _model(corpus)
+    ratio = model.ratio(context, one_token(corpus, word))
+    value = math.nan if ratio.value is None else ratio.value
+    typed = corpus.counts.tokenizer.typed(context)
+    working = Working("probability", [float(value)], 1, [ratio], model, typed)
+    return NumberKey(value, decimals, working=working)
+
+
+def text_key(
+    corpus: Corpus, text: str, asks: Literal["product", "perplexity"], decimals: int | None = None
+) -> NumberKey:
+    model = _model(corpus)
+    scored = score(model, text)
+    if len(scored.places) > MAX_FACTORS:
+        raise LessonError(f"field text: it has over {MAX_FACTORS} tokens. Shorten it.")
+    factors, sentences = scored.probabilities.tolist(), list(scored.text.sentences())
+    working = Working(asks, factors, scored.length, list(scored.ratios()), model, (), sentences)
+    if asks == "product" and -math.inf < scored.log10_probability < -300:
+        raise LessonError("field text: its probability is below 10⁻³⁰⁰. Shorten it.")
+    value = scored.perplexity if asks == "perplexity" else math.prod(factors)
+    return NumberKey(value, decimals, working=working)
+
+
+def _ratios(key: NumberKey, field: str) -> list[Ratio]:
+    assert key.working
+    for ratio in key.working.ratios:
+        if ratio.value is None:
+            raise LessonError(
+                f"field {field}: {p_of(ratio.token, ratio.context)} is undefined (0/0), as "
+                "nothing ever follows that context. Choose another, or set alpha above 0."
+            )
+    return list(key.working.ratios)
+
+
+def _size_step(ratio: Ratio) -> list[str]:
+    return [f"The vocabulary has |V| = {ratio.vocabulary_size:,} tokens."] if ratio.alpha else []
+
+
+def _context_step(corpus: Corpus, ratio: Ratio) -> str:
+    if not ratio.context:
+        return f"The corpus has {ratio.context_count:,} tokens to predict."
+    context = quoted(corpus.counts.tokenizer.label(ratio.context))
+    return f"Times that {context} is followed by a token: {ratio.context_count:,}."
+
+
+def _hint(corpus: Corpus) -> str:
+    if corpus.options.alpha:
+        return "Add α to the count on top, and α × |V| to the context's count below."
+    return "Find each place where a token follows the context. How many have this word next?"
+
+
+def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
+    key = probability_key(corpus, spec.context, spec.word, spec.decimals)
+    [ratio], tokenizer = _ratios(key, "context"), corpus.counts.tokenizer
+    steps = [
+        _context_step(corpus, ratio),
+        f"Times that this token is {quoted(tokenizer.label([ratio.token]))}: {ratio.count:,}.",
+        *_size_step(ratio),
+        f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)} = {key}.",
+    ]
+    if ratio.history != ratio.context:
+        steps.insert(0, f"The model looks back n − 1 = {len(ratio.context)} of the tokens given.")
+    asked = p_of(ratio.token, ratio.history, tokenizer)
+    question = Question(
+        f"Under {model_name(corpus.options)}, what is {asked}?", key, steps, _hint(corpus)
+    )
+    return on_corpus(question, corpus, context=spec.context, word=ratio.token)
+
+
+def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
+    tokenizer = corpus.counts.tokenizer
+    words = dict.fromkeys(one_token(corpus, word, "words") for word in spec.words)
+    keys = [
+        probability_key(corpus, spec.context, tokenizer.typeable([word]), spec.decimals)
+        for word in words
+    ]
+    ratios = [_ratios(key, "context")[0] for key in keys]
+    steps = [
+        f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)} = {key}."
+        for ratio, key in zip(ratios, keys, strict=True)
+    ]
+    question = Question(
+        f"Under {model_name(corpus.options)}, fill in the table's row for "
+        f"{quoted(tokenizer.label(ratios[0].context))}: how likely each token is to come next.",
+        RowKey([tokenizer.label([word]) for word in words], keys),
+        [_context_step(corpus, ratios[0]), *_size_step(ratios[0]), *steps],
+        f"Every cell in a row has the same bottom. {_hint(corpus)}",
+    )
+    return on_corpus(question, corpus, context=spec.context)
+
+
+def _factor_steps(corpus: Corpus, key: NumberKey) -> list[str]:
+    ratios, tokenizer = _ratios(key, "text"), corpus.counts.tokenizer
+    factors = [f"{p_of(r.token, r.context, tokenizer)} = {fraction(r)}" for r in ratios]
+    return [*_size_step(ratios[0]), *factors]
+
+
+def _quoted_sentences(corpus: Corpus, key: NumberKey) -> str:
+    assert key.working
+    label = corpus.counts.tokenizer.label
+    return " followed by ".join(quoted(label(words), 2000) for words in key.working.sentences)
+
+
+def _heldout(text: str) -> str:
+    return " </s> ".join(line for line in text.splitlines() if line.strip())
+
+
+def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Question:
+    key = text_key(corpus, spec.text, "product", spec.decimals)
+    question = Question(
+        f"Under {model_name(corpus.options)}, what is the probability of "
+        f"{_quoted_sentences(corpus, key)}?",
+        key,
+        [*_factor_steps(corpus, key), f"Multiply the factors: {key}."],
+        "Write one factor for each predicted token, then multiply. Without <s>, the first word "
+        "has no context: use its share of all tokens.",
+    )
+    return on_corpus(question, corpus, heldout=_heldout(spec.text))
+
+
+def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
+    key = text_key(corpus, spec.text, "perplexity", spec.decimals)
+    steps = _factor_steps(corpus, key)
+    if math.isinf(key.value):
+        raise LessonError(
+            "field text: a factor is 0, so the perplexity is infinite. Use words from the corpus, "
+            "and set alpha above 0."
+        )
+    assert key.working
+    question = Question(
+        f"Under {model_name(corpus.options)}, what is the perplexity of "
+        f"{_quoted_sentences(corpus, key)}?",
+        key,
+        [*steps, *perplexity_steps(key.working.factors, key, key.working.length)],
+        "Multiply one factor for each predicted token. Then take the m-th root, and invert.",
+    )
+    return on_corpus(question, corpus, heldout=_heldout(spec.text))

@@ -1,0 +1,81 @@
+"""Phrases and steps that several kinds of question share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lesson.corpus import Corpus
+from lesson.counting import Counts
+from lesson.errors import LessonError, quoted
+from lesson.figures import figure, plain
+from lesson.options import Options
+from lesson.quiz.question import NumberKey, Question
+from lesson.smoothing.add_alpha import Ratio
+from lesson.tokens import Tokenizer
+
+PRINTABLE_TOKENS = 300
+
+
+def gram(order: int) -> str:
+    return {1: "unigram", 2: "bigram", 3: "trigram"}.get(order, f"{order}-gram")
+
+
+def model_name(options: Options) -> str:
+    smoothing = f"add-α smoothing, α = {plain(options.alpha)}" if options.alpha else "no smoothing"
+    return f"a {gram(options.order or 0)} model with {smoothing}"
+
+
+def p_of(token: str, context: Sequence[str], tokenizer: Tokenizer | None = None) -> str:
+    label = (tokenizer or Tokenizer()).label
+    return f"P({label([token])} | {label(context)})" if context else f"P({label([token])})"
+
+
+def fraction(ratio: Ratio) -> str:
+    """
+    >>> from fractions import Fraction
+    >>> fraction(Ratio((), (), "cat", 3, 10, Fraction(1), 9))
+    '(3 + 1) / (10 + 1 × 9) = 4/19'
+    """
+    short = f"{plain(ratio.numerator)}/{plain(ratio.denominator)}"
+    if not ratio.in_vocabulary:
+        return "0, as it is not in V"
+    if not ratio.alpha:
+        return short
+    alpha = plain(ratio.alpha)
+    below = f"{ratio.context_count:,} + {alpha} × {ratio.vocabulary_size:,}"
+    return f"({ratio.count:,} + {alpha}) / ({below}) = {short}"
+
+
+def perplexity_steps(factors: Sequence[float], key: NumberKey, length: int) -> list[str]:
+    bits = -sum(map(math.log2, factors))
+    product = figure(2**-bits, 5) if bits < 1000 else f"2^−{figure(bits, 6)}"
+    return [
+        f"Multiply the factors: P = {product}.",
+        f"The length is m = {length}.",
+        f"Perplexity = P^(−1/m) = ({product})^(−1/{length}) = {key}.",
+    ]
+
+
+def one_token(corpus: Corpus, word: str, field: str = "word") -> str:
+    tokens = corpus.counts.tokenizer.typed(word)
+    if len(tokens) != 1:
+        raise LessonError(
+            f"field {field}: {quoted(word)} is {len(tokens)} tokens. Give exactly one."
+        )
+    return tokens[0]
+
+
+def on_corpus(question: Question, corpus: Corpus, **widget: str | float) -> Question:
+    """The question with its corpus, its convention, and the widget settings that show it."""
+    counts, options, source = corpus.counts, corpus.options, corpus.source
+    lines = [f"The corpus {quoted(source.name)}: {corpus.summary}."]
+    settings = {"corpus": source.name} if source.bundled else {}
+    if isinstance(counts, Counts) and counts.word_count <= PRINTABLE_TOKENS:
+        lines = [counts.tokenizer.typeable(tokens) for tokens in counts.text.sentences()]
+        text = "\n".join(document.text.strip() for document in source.documents)
+        settings = settings or {"corpus": "own", "text": text}
+    if settings:
+        settings |= options.as_settings() | {name: str(value) for name, value in widget.items()}
+    reading = "Capitals and punctuation are ignored." if counts.tokenizer == Tokenizer() else ""
+    convention = f"Convention {options.rules}. {reading}".strip()
+    return replace(question, corpus=lines, convention=convention, widget=settings)

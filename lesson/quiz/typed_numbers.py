@@ -1,0 +1,172 @@
+"""Read a number as people type it. Reading is apart from grading: nothing here knows the key."""
+
+import ast
+import math
+import operator
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+from simpleeval import InvalidExpression, SimpleEval
+
+from lesson.errors import LessonError, quoted
+from lesson.figures import decimal, figure
+
+MAX_ANSWER_CHARACTERS = 300
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_WORDS = {word: number for number, word in enumerate(_SMALL.split())}
+_WORDS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+_DIVISORS = {word: number for number, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
+_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SYMBOLS = str.maketrans("−–—×·⋅∙✕÷⁄∕[]{}٫≈~", "---*****///()().==")
+_FILLER = re.compile(
+    r"^(?:(?:the|answer|probability|perplexity|it|it's|is|about|approx\w*|around|roughly)\b[.:]?\s*)+"
+    r"|\s+(?:(?:uni|bi|tri|n-)grams?|tokens?|words?|times|types?|bits?|\s)+$"
+)
+_NUMERAL = re.compile(
+    r"(?<![a-z\d])(\d{1,3}(?:[ ']\d{3})+(?![\d/])(?:[.,]\d+)?|[.,]?\d(?:[.,]?\d)*\.?)"
+)
+_LITERAL = re.compile(r"([-+]?[\d.]+)\s*(?:e([-+]?\d+)|\*\s*10\s*\*\*\s*\(?([-+]?\d+)\)?)?\s*(%)?")
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,  # floats only, so 9**9**9 overflows at once
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_FUNCTIONS = {
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+    "ln": math.log,
+    "log2": math.log2,
+    "log10": math.log10,
+}
+
+
+class Unreadable(LessonError):
+    """The answer is not one clear number. It costs the learner no attempt."""
+
+
+@dataclass(frozen=True)
+class TypedNumber:
+    value: Decimal
+    places: int | None  # decimal places typed; None for arithmetic, which is exact
+
+    def __str__(self) -> str:
+        if self.places is not None and abs(self.value.adjusted()) < 16:
+            return f"{self.value:f}"
+        short = self.value.normalize()
+        fits = len(short.as_tuple().digits) <= 6 or short == short.to_integral()
+        return f"{short:f}" if fits and abs(short.adjusted()) < 16 else figure(float(short), 6)
+
+    def is_rounding_of(self, value: float) -> bool:
+        """Whether `value`, written as precisely as this number, is this number."""
+        half_unit = 0 if self.places is None else 0.5 * 10.0**-self.places
+        return abs(float(self.value) - value) <= half_unit + 1e-11 * abs(value)
+
+
+def read_number(text: str, whole: bool = False) -> TypedNumber:
+    """`whole` says that a count is expected, which settles what 1,728 means.
+
+    >>> [str(read_number(text)) for text in ("30 %", "0,3", "12/40", "3 × 10⁻¹", "two thirds")]
+    ['0.30', '0.3', '0.3', '0.3', '0.666667']
+    """
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        raise Unreadable(f"An answer may have at most {MAX_ANSWER_CHARACTERS} characters.")
+    sides = [side.strip() for side in _plain(text).split("=") if side.strip()]
+    if not sides:
+        raise Unreadable("Type a number first, such as 0.25, 1/4 or 25%.")
+    # In "P(cat | the) = 12/40 = 0.3", the sides that are not numbers are only labels.
+    working = [
+        side
+        for side in sides[:-1]
+        if not re.search(r"(?<![a-z])(?:p|pp|ppl|c|count)\b|^\D+$", side)
+    ]
+    *earlier, last = [_one_number(side, text, whole) for side in [*working, sides[-1]]]
+    if not all(last.is_rounding_of(float(number.value)) for number in earlier):
+        raise Unreadable(f"The two sides of {quoted(text)} differ. Give the one you mean.")
+    return earlier[0] if earlier else last
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r"[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^(\g<0>)", text)
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
+    text = re.sub(r"(?<=^0)·(?=\d)", ".", text.strip())
+    text = unicodedata.normalize("NFKC", text).lower().translate(_SYMBOLS)
+    text = "".join(
+        str(unicodedata.decimal(letter, letter))
+        for letter in text
+        if unicodedata.category(letter) != "Cf"
+    )
+    return " ".join(re.sub(r"[.…!]+$", "", text).split())
+
+
+def _one_number(side: str, typed: str, whole: bool) -> TypedNumber:
+    side = _in_digits(_FILLER.sub("", side))
+    side = _NUMERAL.sub(lambda numeral: _ungrouped(numeral[0], whole), side)
+    side = re.sub(r"(?<=[\d)\s])x(?=[\d(\s.])", "*", side).replace("^", "**")
+    try:
+        if literal := _LITERAL.fullmatch(side):
+            digits, exponent, power, percent = literal.groups()
+            value = Decimal(f"{digits}e{int(exponent or power or 0) - 2 * bool(percent)}")
+            number = TypedNumber(value, -int(value.as_tuple().exponent))
+        else:
+            number = TypedNumber(decimal(_evaluate(side)), None)
+        if not number.value.is_finite() or abs(number.value.adjusted()) > 300:
+            raise OverflowError
+    except ZeroDivisionError:
+        raise Unreadable(f"{quoted(typed)} divides by zero.") from None
+    except OverflowError:
+        raise Unreadable(f"{quoted(typed)} is too large or too small to work with.") from None
+    except (InvalidExpression, SyntaxError, ValueError, TypeError, ArithmeticError, MemoryError):
+        advice = (
+            "Write log2, log10 or ln." if "log" in side else "Try a form like 0.25, 1/4 or 25%."
+        )
+        raise Unreadable(f"{quoted(typed)} could not be read as one number. {advice}") from None
+    return number
+
+
+def _in_digits(text: str) -> str:
+    text = re.sub(r"^an? ", "1 ", re.sub(r"^half$", "1 half", text))
+    text = re.sub(rf"\b({'|'.join(_WORDS)})\b", lambda word: f"#{_WORDS[word[0]]}", text)
+    text = re.sub(r"#([2-9])0[ -]#([1-9])\b", r"\1\2", text)
+    text = re.sub(r"#(?=\d)", "", text)
+    text = re.sub(rf"[ -]({'|'.join(_DIVISORS)})s?\b", lambda part: f"/{_DIVISORS[part[1]]}", text)
+    text = re.sub(rf" ?({'|'.join(_SCALES)})\b", lambda scale: f"e{_SCALES[scale[1]]}", text)
+    text = re.sub(r" (?:out of|over|in|divided by|by) ", "/", text)
+    return re.sub(r" ?per ?cent\b", "%", text)
+
+
+def _ungrouped(numeral: str, whole: bool) -> str:
+    """One numeral with a point for its decimal mark, and no thousands separators."""
+    numeral = re.sub(r"[ ']", "", numeral)
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", numeral):
+        if not whole or numeral.endswith("000"):
+            thousands, decimals = numeral.replace(",", ""), numeral.replace(",", ".")
+            raise Unreadable(
+                f"{numeral} could be {thousands} or {decimals}. Type the one you mean."
+            )
+        return numeral.replace(",", "")
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?", numeral):
+        return numeral.replace(",", "")
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(\.\d{3}|,\d+)", numeral):
+        numeral = numeral.replace(".", "")
+    return re.sub(r"^0+(?=\d)", "", numeral.replace(",", "."))
+
+
+def _evaluate(arithmetic: str) -> float:
+    arithmetic = re.sub(r"^(\d+) (\d+/\d+)$", r"\1+\2", arithmetic)
+    arithmetic = re.sub(r"([\d.]+) ?%(?! ?[\d(.])", r"(\1/100)", arithmetic)
+    arithmetic = re.sub(r"√ ?([\d.]+)", r"sqrt(\1)", arithmetic).replace("√", "sqrt")
+    arithmetic = re.sub(r"(\)|(?<![a-z\d])[\d.]+) ?(?=\(|sqrt)", r"\1*", arithmetic)
+    if not re.fullmatch(r"(?:[-+*/(). \de]|sqrt|exp|ln|log2|log10)+", arithmetic):
+        raise ValueError(arithmetic)
+    evaluator = SimpleEval(operators=_OPERATORS, functions=_FUNCTIONS, names={"e": math.e})
+    return float(evaluator.eval(arithmetic))

@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from lesson.cli import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def shared(name):
+    """A file of other people's text or figures, which a user's clone does not have."""
+    if not (SHARED / name).exists():
+        pytest.skip(f"{name} is not beside this clone")
+    return SHARED / name
+
+
+def reference_cases(name):
+    path = SHARED / "reference" / name
+    return json.loads(path.read_text(encoding="utf-8"))["cases"] if path.exists() else []
+
+
+class Command:
+    def __init__(self, capsys):
+        self.capsys = capsys
+
+    def text(self, *arguments):
+        main(list(map(str, arguments)))
+        return self.capsys.readouterr().out
+
+    def __call__(self, *arguments):
+        return json.loads(self.text(*arguments, "--json"))
+
+    def refusal(self, *arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main(list(map(str, arguments)))
+        printed = self.capsys.readouterr()
+        assert (stopped.value.code, printed.out) == (2, "")
+        assert "Traceback" not in printed.err
+        return printed.err
+
+
+@pytest.fixture
+def cli(capsys):
+    return Command(capsys)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
