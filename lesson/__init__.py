@@ -10,6 +10,7 @@ Fraction(4, 19)
 
 from lesson.corpus import from_text, load
 from lesson.errors import LessonError
+from lesson.sampling import Sampler
 from lesson.scoring import score
 
-__all__ = ["LessonError", "from_text", "load", "score"]
+__all__ = ["LessonError", "Sampler", "from_text", "load", "score"]

@@ -12,6 +12,7 @@ from lesson.corpus import Corpus, Source
 from lesson.counting import Counts, Followers, Match, Place, Searchable, SuffixArray
 from lesson.errors import LessonError
 from lesson.memo import remembered
+from lesson.options import Options
 from lesson.text import Ints, Text, Vocabulary
 
 _ABSENT = -1  # an id that no corpus holds
@@ -103,16 +104,19 @@ def combine(corpora: Sequence[Corpus]) -> Corpus:
 def read_together(
     sources: Sequence[Source], changes: dict[str, Any], window: int | None = None
 ) -> Corpus:
-    """Read each with the same tokens: an index's, which are fixed, or else the first's."""
+    options = options_together(sources, changes)
+    corpus = combine([source.read(each) for source, each in zip(sources, options, strict=True)])
+    if window:
+        return replace(corpus, counts=Counts(corpus.counts.in_memory("--window").text.last(window)))
+    return corpus
+
+
+def options_together(sources: Sequence[Source], changes: dict[str, Any]) -> list[Options]:
+    """Each is read with the same tokens: an index's, which are fixed, or else the first's."""
     tokenizer = next((source for source in sources if source.index), sources[0]).options.tokenizer
     shared = {
         "tokens": tokenizer.kind,
         "keep_case": tokenizer.keep_case,
         "punctuation": tokenizer.punctuation,
     }
-    corpus = combine(
-        [source.read(source.options.changed(**shared).changed(**changes)) for source in sources]
-    )
-    if window:
-        return replace(corpus, counts=Counts(corpus.counts.in_memory("--window").text.last(window)))
-    return corpus
+    return [source.options.changed(**shared).changed(**changes) for source in sources]

@@ -15,6 +15,7 @@ from lesson.errors import LessonError, quoted
 from lesson.figures import counted
 from lesson.files import Document
 from lesson.folders import data_files
+from lesson.index.manifest import Manifest
 from lesson.options import Options
 from lesson.sentences import END_OF_TEXT, LAYOUT_NAMES, layout_of, split_sentences
 from lesson.smoothing import Model, build_model
@@ -47,7 +48,7 @@ class Source:
     def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
         options = options or self.options
         if self.index:
-            from lesson.index import open_index
+            from lesson.index.opening import open_index
 
             notes = ["Read from an index on disk."]
             return Corpus(self, options, open_index(self.index, options), None, notes)
@@ -134,11 +135,8 @@ def find(name: str | Path) -> Source:
 
 def _describe(path: Path) -> Source:
     if path.is_dir():
-        from lesson.index import index_options
-
-        description = "An index on disk."
-        name = path.resolve().name
-        return Source(name, options=index_options(path), description=description, index=path)
+        name, options = path.resolve().name, Manifest.load(path).options
+        return Source(name, options=options, description="An index on disk.", index=path)
     if path.suffix.lower() != ".toml":
         return Source(path.stem, [files.read(path)], description=f"The file {path.name}.")
     from lesson import corpus_file  # pydantic is slow to import, and plain text does not need it

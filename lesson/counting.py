@@ -192,7 +192,8 @@ class SuffixArray:
     """Tokens and their sorted suffixes, wherever the two arrays are kept."""
 
     def __init__(self, text: Text, suffixes: Ints) -> None:
-        self.text, self.tokens, self.suffixes = text, text.ids, suffixes
+        self.text, self.tokens, self.suffixes, self.starts = text, text.ids, suffixes, text.starts
+        self.sentences_before: dict[int, int] = {}  # of a file that began in an earlier shard
         # One element at a time, a memoryview is several times quicker than NumPy.
         self.token_view: Any = self.tokens.view(np.intc).data
         self.suffix_view: Any = self.suffixes.view(np.intc).data
@@ -231,8 +232,9 @@ class SuffixArray:
 
     def where(self, position: int) -> str:
         start, name = self.source(position)
-        first, past = np.searchsorted(self.text.starts, [start, position + 1])
-        return f"{name}, sentence {past - first:,}".removeprefix(", ")
+        number = bisect_right(self.starts, position) - bisect_left(self.starts, start)
+        number += self.sentences_before.get(start, 0)
+        return f"{name}, sentence {number:,}".removeprefix(", ")
 
     def source(self, position: int) -> tuple[int, str]:
         sources = [(0, ""), *self.text.sources]
@@ -394,11 +396,15 @@ class Counts(SuffixArray, Searchable):
             return table.tokens
         return self.table(order - 1).rows_of(self.tails(order - 1)[table.contexts], table.tokens)
 
+    def ngram_ids(self, order: int, rows: Ints) -> Ints:
+        """The token ids in some rows of a table, one n-gram a line."""
+        ids = np.empty((len(rows), order), np.int32)
+        for length in range(order, 0, -1):
+            rows, ids[:, length - 1] = np.divmod(self.table(length).keys[rows], 1 << 32)
+        return ids
+
     def ngram(self, order: int, row: int) -> list[str]:
-        """The tokens in one row of a table."""
-        context, token = divmod(int(self.table(order).keys[row]), 1 << 32)
-        opening = self.ngram(order - 1, context) if order > 1 else []
-        return [*opening, self.vocabulary.tokens[token]]
+        return self.vocabulary.spell(self.ngram_ids(order, np.array([row]))[0].tolist())
 
     @remembered()
     def without_validation(self) -> tuple[Counts, Text]:

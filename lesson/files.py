@@ -10,6 +10,7 @@ from lesson.errors import LessonError
 
 MAX_BYTES = 20_000_000
 
+_LONGEST_LICENCE = 100_000
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*\*\*")
 _GUTENBERG_END = re.compile(
     r"\*\*\* ?END OF (?:THE|THIS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg"
@@ -63,9 +64,20 @@ def read(path: Path) -> Document:
         raise LessonError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def without_gutenberg(text: str) -> str:
-    """The book or books alone, without Project Gutenberg's header and licence."""
+def without_gutenberg(text: str, continued: bool = False) -> str:
+    """The book or books alone, without Project Gutenberg's header and licence.
+
+    A `continued` text begins in the middle of a file, so what opens it is no header.
+    """
     if "PROJECT GUTENBERG" not in text:
         return text
     before, *books = _GUTENBERG_START.split(text)
-    return "\n\n".join(_GUTENBERG_END.split(book, maxsplit=1)[0] for book in books or [before])
+    if continued or not books:
+        books.insert(0, before)
+    return "\n\n".join(_GUTENBERG_END.split(book, maxsplit=1)[0] for book in books)
+
+
+def open_licence(text: str) -> int | None:
+    """Where a Project Gutenberg licence begins, if the text may end inside it."""
+    found = _GUTENBERG_END.search(text, max(0, len(text) - _LONGEST_LICENCE))
+    return found.start() if found else None

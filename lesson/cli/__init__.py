@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from lesson.cli import counting, quizzes, serving
+from lesson.cli import counting, exporting, generating, quizzes, serving
 from lesson.errors import LessonError
 from lesson.tokens import printable
 
@@ -22,7 +22,12 @@ for _command in (
     serving.serve,
     counting.next_,
     counting.perplexity,
+    generating.generate,
     quizzes.grade,
+    quizzes.explain,
+    quizzes.check,
+    exporting.export,
+    exporting.index,
 ):
     commands.add_command(_command)
 

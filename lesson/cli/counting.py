@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lesson import figures, files
-from lesson.cli.shared import counting_options, describe, json_option, report
+from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
 from lesson.corpus import encode, find, load
 from lesson.errors import LessonError, quoted
@@ -19,15 +19,9 @@ _SHOWN_FACTORS = 30
 
 
 @click.command("next")
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("--context", help="The tokens so far (default: the corpus's own example).")
 @click.option("--top", type=click.IntRange(min=1), help="Show only the likeliest tokens.")
-@click.option("--window", type=click.IntRange(min=1), help="Count only the last K tokens.")
-@click.option(
-    "--min-choices",
-    type=click.IntRange(min=1),
-    help="Shorten the context until K tokens can follow.",
-)
+@pooling_options
 @counting_options
 @json_option
 def next_(

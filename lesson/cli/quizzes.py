@@ -1,11 +1,17 @@
 """The commands on quizzes. They import as they run, to keep the other commands quick to start."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lesson.cli.shared import json_option, report
+from lesson.cli.shared import counting_options, describe, json_option, report
+from lesson.corpus import load
 from lesson.errors import LessonError
+from lesson.figures import counted
+
+if TYPE_CHECKING:
+    from lesson.quiz.grading import Grade
 
 
 # An answer such as -0.3 is not an option.
@@ -23,6 +29,58 @@ def grade(name: str, number: int, answer: str, as_json: bool) -> None:
     if not 1 <= number <= len(questions):
         raise LessonError(f"{name} has questions 1 to {len(questions)}; there is no {number}.")
     graded = grading.grade(questions[number - 1].key, answer)
+    report(as_json, _fields(graded), [str(graded)])
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+@click.option("--answer", required=True, help="Your answer, or your course's key.")
+@click.option("--context", help="With --word: the question is P(word | context).")
+@click.option("--word")
+@click.option("--text", help="The question is this text's perplexity.")
+@click.option("--probability", is_flag=True, help="With --text: its probability instead.")
+@counting_options
+@json_option
+def explain(
+    name: str,
+    answer: str,
+    context: str | None,
+    word: str | None,
+    text: str | None,
+    probability: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the convention or the slip that gives a number."""
+    from lesson.quiz import grading
+    from lesson.quiz.explaining import Asks, homework_key
+
+    if (word is None) == (text is None):
+        raise LessonError("Give either --context and --word, or --text.")
+    corpus = load(name, **options)
+    if word is not None and context is None and corpus.options.n != 1:
+        raise LessonError("Give the word's --context too.")
+    asks: Asks = "probability" if text is None else "product" if probability else "perplexity"
+    key = homework_key(corpus, asks, context or "", word or "", text or "")
+    graded = grading.grade(key, answer)
+    lines = [describe(corpus.model(), corpus.options), graded.message]
+    lines += [cause.message for cause in graded.causes]
+    if graded.verdict == "incorrect" and not graded.causes:
+        lines.append("No convention or slip that we know gives that number.")
+    report(as_json, _fields(graded), lines)
+
+
+@click.command()
+@click.argument("name", metavar="QUIZ")
+@json_option
+def check(name: str, as_json: bool) -> None:
+    """Report every error in a quiz file."""
+    from lesson.quiz.library import load_quiz
+
+    number = len(load_quiz(name).questions)
+    report(as_json, {"questions": number}, [f"{name}: {counted(number, 'question')}, no errors."])
+
+
+def _fields(graded: "Grade") -> dict[str, Any]:
     causes = [asdict(cause) for cause in graded.causes]
-    fields = {"verdict": graded.verdict, "message": str(graded), "causes": causes}
-    report(as_json, fields, [str(graded)])
+    return {"verdict": graded.verdict, "message": str(graded), "causes": causes}

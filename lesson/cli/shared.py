@@ -49,6 +49,15 @@ def _together(*options: Any) -> Callable[[Command], Command]:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+pooling_options = _together(
+    click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True),
+    click.option("--window", type=click.IntRange(min=1), help="Count only the last K tokens."),
+    click.option(
+        "--min-choices",
+        type=click.IntRange(min=1),
+        help="Shorten the context until K different tokens can follow.",
+    ),
+)
 reading_options = _together(
     _choice("tokens", "What one token is (default: words)."),
     _switch("keep-case", "Tell capitals from small letters in words."),

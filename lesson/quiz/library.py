@@ -15,6 +15,7 @@ from lesson.options import Options
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, NumberKey, Question
 from lesson.quiz.solving import solve
+from lesson.quiz.templates import generate
 from lesson.toml_files import Problems, read_toml, validated
 
 
@@ -92,8 +93,6 @@ def _question(
     spec: schema.Spec | schema.Template, header: schema.QuizFile, read: Reader, variant: str
 ) -> Question:
     if isinstance(spec, schema.Template):
-        from lesson.quiz.templates import generate
-
         own = read(header, header) if spec.corpus == "quiz" else None
         if spec.corpus == "quiz" and own is None:
             raise LessonError("field corpus: the quiz has none. Give it one, or remove this field.")

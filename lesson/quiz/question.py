@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_EVEN, Decimal
+from decimal import ROUND_HALF_EVEN, Context, Decimal
 from typing import Literal
 
 from lesson.figures import Number, decimal, figure, to_figures, to_places
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 
 FIGURES = 3
+
+_TO_EVEN = Context(prec=400, rounding=ROUND_HALF_EVEN)
 
 
 class Markdown(str):
@@ -70,7 +72,8 @@ class NumberKey:
         if not (math.isfinite(self.value) and math.isfinite(value)):
             return False
         key = self.rounded(self.value)
-        return self.rounded(value) in (key, decimal(self.value).quantize(key, ROUND_HALF_EVEN))
+        to_even = decimal(self.value).quantize(key, context=_TO_EVEN)
+        return self.rounded(value) in (key, to_even)
 
     @property
     def precision(self) -> str:

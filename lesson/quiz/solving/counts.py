@@ -159,4 +159,4 @@ def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
         [*steps, _followers_step(prediction), f"Its length is {length}."],
         "A suffix ends where the context ends. Drop words from the front until you find it.",
     )
-    return on_corpus(question, corpus, n=length + 1, alpha=0, context=spec.context)
+    return on_corpus(question, corpus, n=len(history) + 1, alpha=0, context=spec.context)

@@ -77,5 +77,5 @@ def on_corpus(question: Question, corpus: Corpus, **widget: str | float) -> Ques
     if settings:
         settings |= options.as_settings() | {name: str(value) for name, value in widget.items()}
     reading = "Capitals and punctuation are ignored." if counts.tokenizer == Tokenizer() else ""
-    convention = f"Convention {options.rules}. {reading}".strip()
+    convention = f"Convention {corpus.model().convention}. {reading}".strip()
     return replace(question, corpus=lines, convention=convention, widget=settings)

@@ -1,0 +1,133 @@
+"""Build an index, or add files to one."""
+
+import hashlib
+import json
+import re
+import secrets
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from lesson.counting import sort_suffixes
+from lesson.errors import LessonError
+from lesson.index.manifest import NAME, READING, Manifest, write_durably
+from lesson.index.opening import open_index
+from lesson.index.stored_array import store
+from lesson.index.streaming import stream_sentences
+from lesson.options import Options
+from lesson.text import START, Encoder, Ints, Vocabulary
+
+SHARD_TOKENS = 32_000_000  # sorting takes about 35 bytes a token
+
+_OURS = re.compile(r"[0-9a-f]{12}\.(tokens|suffixes|starts|words)|manifest\.new")
+_LOCK = "build.lock"
+
+
+def build_index(
+    paths: Sequence[Path],
+    folder: Path,
+    changes: dict[str, Any],
+    advance: Callable[[int], None] = lambda size: None,
+) -> list[Path]:
+    """Add the files, and return those that were skipped because the index already held them."""
+    if folder.exists() and not (folder / NAME).exists():
+        others = [p for p in folder.iterdir() if p.name != _LOCK and not _OURS.fullmatch(p.name)]
+        if others:
+            raise LessonError(
+                f"{folder} holds other files, such as {others[0].name}. Name a new folder."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / _LOCK, timeout=0):
+            return _add(paths, folder, changes, advance)
+    except Timeout:
+        raise LessonError(f"Another build is writing to {folder}. Wait for it to end.") from None
+
+
+def _add(
+    paths: Sequence[Path], folder: Path, changes: dict[str, Any], advance: Callable[[int], None]
+) -> list[Path]:
+    if (folder / NAME).exists():
+        manifest = Manifest.load(folder)
+        vocabulary = open_index(folder, manifest.options.changed(**changes)).vocabulary
+    else:
+        reading = Options().changed(**changes).reading
+        manifest = Manifest({name: getattr(reading, name) for name in READING})
+        vocabulary = Vocabulary()
+    earlier, skipped, writer = set(manifest.digests), [], _Writer(folder, manifest, vocabulary)
+    try:
+        for path in paths:
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if digest in earlier:
+                skipped.append(path)
+                advance(path.stat().st_size)
+            else:
+                writer.add(path, advance)
+                manifest.digests.append(digest)
+        writer.commit()
+    finally:
+        _remove_unlisted(folder)
+    return skipped
+
+
+class _Writer:
+    def __init__(self, folder: Path, manifest: Manifest, vocabulary: Vocabulary) -> None:
+        self.folder, self.manifest, self.vocabulary = folder, manifest, vocabulary
+        self.waiting: list[Ints] = []
+        self.length = 0
+        self.sources: list[tuple[int, str, int]] = []  # position, name, its sentences before here
+
+    def add(self, path: Path, advance: Callable[[int], None]) -> None:
+        options, sentences = self.manifest.options, 0
+        encoder = Encoder(options.tokenizer, self.vocabulary)
+        for block in stream_sentences(path, options.split, advance):
+            ids = encoder.encode(block)
+            if len(encoder) > 1_000_000:
+                encoder.clear()
+            if not len(ids):
+                continue
+            if self.length + len(ids) > SHARD_TOKENS:
+                self._write_shard()
+            if not (sentences and self.waiting):
+                self.sources.append((self.length, path.name, sentences))
+            self.waiting.append(ids)
+            self.length += len(ids)
+            sentences += int(np.count_nonzero(ids == START))
+        if not sentences:
+            raise LessonError(f"{path.name} has no {options.tokenizer.unit}s to count.")
+
+    def _write_shard(self) -> None:
+        if not self.waiting:
+            return
+        tokens, sources, name = np.concatenate(self.waiting), self.sources, secrets.token_hex(6)
+        self.waiting, self.length, self.sources = [], 0, []
+        starts = np.flatnonzero(tokens == START)
+        store(self.folder / f"{name}.tokens", tokens)
+        store(self.folder / f"{name}.starts", starts)
+        store(self.folder / f"{name}.suffixes", sort_suffixes(tokens))
+        entry = {"name": name, "length": len(tokens), "sentences": len(starts), "sources": sources}
+        self.manifest.shards.append(entry)
+
+    def commit(self) -> None:
+        self._write_shard()
+        words = json.dumps(self.vocabulary.words).encode()
+        self.manifest.vocabulary = f"{secrets.token_hex(6)}.words"
+        self.manifest.vocabulary_checksum = zlib.crc32(words)
+        write_durably(self.folder / self.manifest.vocabulary, words)
+        self.manifest.save(self.folder)
+
+
+def _remove_unlisted(folder: Path) -> None:
+    """What an interrupted build wrote, and the word list that a finished one replaced."""
+    listed = set()
+    if (folder / NAME).exists():
+        manifest = Manifest.load(folder)
+        listed = {Path(manifest.vocabulary).stem, *(shard["name"] for shard in manifest.shards)}
+    for path in folder.iterdir():
+        if _OURS.fullmatch(path.name) and path.stem not in listed:
+            path.unlink()

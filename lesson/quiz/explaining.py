@@ -1,0 +1,44 @@
+"""Why does my answer differ? Diagnosis for a question that the learner brings."""
+
+from dataclasses import replace
+from typing import Literal
+
+from lesson.corpus import Corpus
+from lesson.errors import LessonError
+from lesson.quiz.question import NumberKey, Slip
+from lesson.quiz.solving.probabilities import probability_key, text_key
+
+Asks = Literal["probability", "product", "perplexity"]
+
+_REREAD_TOKENS = 5_000  # homework is short; a book is not read three more times
+_READINGS = {
+    "--keep-case": {"keep_case": True},
+    "--punctuation": {"punctuation": True},
+    "--keep-case --punctuation": {"keep_case": True, "punctuation": True},
+}
+
+
+def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> NumberKey:
+    """The key, knowing also what other ways of reading the corpus would give."""
+    options = corpus.options
+    if options.smoothing != "add-alpha" or options.order is None:
+        raise LessonError("Answers are explained for add-alpha with a fixed order n.")
+
+    def key(read: Corpus) -> NumberKey:
+        try:
+            if asks == "probability":
+                return probability_key(read, context, word)
+            return text_key(read, text, asks)
+        except LessonError as error:
+            raise LessonError(str(error).replace("field ", "The ", 1)) from None
+
+    ours, slips = key(corpus), []
+    if options.tokens == "words" and corpus.counts.word_count <= _REREAD_TOKENS:
+        for switches, changes in _READINGS.items():
+            try:
+                theirs = key(corpus.source.read(options.changed(**changes)))
+            except LessonError:
+                continue
+            cause = f"That is right when the text is read differently. The switches: {switches}."
+            slips.append(Slip("convention", float(theirs.value), cause, harmless=True))
+    return replace(ours, slips=slips)

@@ -1,0 +1,1 @@
+"""Quizzes for use elsewhere: in Moodle, and on paper."""

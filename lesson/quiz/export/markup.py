@@ -1,0 +1,56 @@
+"""A question's text as HTML. An author's is Markdown; all the rest stays text."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from lesson.quiz.question import Markdown, NumberKey, Question, RowKey
+from lesson.tokens import printable
+
+
+class Markup:
+    def __init__(self, maths: Callable[[str], str], plain: str = "{}") -> None:
+        """`maths` turns LaTeX into HTML, and `plain` is the wrapper for text."""
+        self.plain = plain
+        self.markdown = MarkdownIt("commonmark", {"html": False}).disable("image").enable("table")
+        self.markdown.use(
+            dollarmath_plugin,
+            allow_space=False,
+            allow_digits=False,
+            double_inline=True,
+            renderer=lambda latex, _: maths(latex),
+        )
+
+    def __call__(self, text: str) -> str:
+        if isinstance(text, Markdown):
+            html: str = self.markdown.render(printable(text)).strip()
+            return (
+                html[3:-4]
+                if html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>")
+                else html
+            )
+        # Moodle's filters act on these characters, but not on their entities.
+        safe = re.sub(r"[\\${}\[\ufffe\uffff]", _entity, escape(printable(text)))
+        return self.plain.format(safe)
+
+    def question(self, question: Question) -> str:
+        """The corpus, the prompt, the convention and the precision."""
+        key = question.key.cells[0] if isinstance(question.key, RowKey) else question.key
+        precision = f"Give {key.precision}." if isinstance(key, NumberKey) else ""
+        corpus = "<br>".join(map(self, question.corpus))
+        small = " ".join(filter(None, [question.convention, precision]))
+        return (
+            f"<blockquote>{corpus}</blockquote>" * bool(corpus)
+            + f"<div>{self(question.prompt)}</div>"
+            + f"<p><small>{self(small)}</small></p>" * bool(small)
+        )
+
+    def solution(self, question: Question) -> str:
+        return f"<ol>{''.join(f'<li>{self(step)}</li>' for step in question.solution)}</ol>"
+
+
+def _entity(character: re.Match[str]) -> str:
+    return f"&#{min(ord(character[0]), 0xFFFD)};"

@@ -1,0 +1,73 @@
+"""A worksheet and its key, as HTML that needs no network."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from lesson.quiz.export.markup import Markup
+from lesson.quiz.library import Quiz
+from lesson.quiz.question import ChoiceKey, Question, RowKey
+
+_STYLE = """
+body { font: 12pt/1.45 Georgia, serif; max-width: 42rem; margin: 2rem auto; padding: 0 1rem }
+section + section { break-before: page }
+section > ol > li { break-inside: avoid; margin-bottom: 1.4rem }
+blockquote { margin: .4rem 0; padding-left: .8rem; border-left: 2px solid; white-space: pre-wrap }
+table { border-collapse: collapse } th, td { border: 1px solid; padding: .3rem 1.4rem }
+"""
+
+
+def _mathml(latex: str) -> str:
+    try:
+        element = convert_to_element(latex)
+    except Exception:  # the converter's errors share no base class
+        return f"<code>{escape(latex)}</code>"
+    # It writes symbols as entities in the text, which serialising escapes once too often.
+    return tostring(element, "unicode").replace("&amp;#", "&#")
+
+
+_html = Markup(_mathml)
+
+
+def worksheet(variants: Sequence[Quiz]) -> str:
+    return _page(variants, "", _blank)
+
+
+def answer_key(variants: Sequence[Quiz]) -> str:
+    return _page(variants, ": key", _solved)
+
+
+def _blank(question: Question) -> str:
+    match key := question.key:
+        case ChoiceKey():
+            choices = "".join(f"<li>{_html(choice.text)}</li>" for choice in key.choices)
+            return f'<ol type="a">{choices}</ol>'
+        case RowKey():
+            labels = "".join(f"<th>{_html(label)}</th>" for label in key.labels)
+            return f"<table><tr>{labels}</tr><tr>{'<td>&nbsp;</td>' * len(key.labels)}</tr></table>"
+    return f"<p>Answer: {'_' * 24}</p>"
+
+
+def _solved(question: Question) -> str:
+    key = question.key
+    answers = (
+        [c.text for c in key.choices if c.correct] if isinstance(key, ChoiceKey) else [str(key)]
+    )
+    return f"<p><b>Answer: {' or '.join(map(_html, answers))}</b></p>{_html.solution(question)}"
+
+
+def _page(variants: Sequence[Quiz], suffix: str, ending: Callable[[Question], str]) -> str:
+    sections = []
+    for number, quiz in enumerate(variants, 1):
+        title = _html(quiz.title) + f", variant {number}" * (len(variants) > 1) + suffix
+        items = "\n".join(f"<li>{_html.question(q)}{ending(q)}</li>" for q in quiz.questions)
+        sections.append(
+            f"<section><h1>{title}</h1><div>{_html(quiz.description)}</div><ol>\n{items}\n</ol></section>"
+        )
+    return (
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
+        f"<title>{escape(variants[0].title + suffix)}</title><style>{_STYLE}</style>\n"
+        f"<main>{''.join(sections)}</main></html>\n"
+    )

@@ -1,0 +1,52 @@
+"""What a learner has answered. It is kept in their browser, one JSON item a question."""
+
+from __future__ import annotations
+
+import time
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from lesson.quiz.grading import Grade
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    answer: Annotated[str, Field(max_length=2000)] = ""  # the latest, as typed
+    checked: bool = False  # False while an exam is still being written
+    tries: Annotated[int, Field(ge=0)] = 0
+    right: bool = False  # at the latest try
+    first_right: bool = False  # at the first try, without having seen the solution
+    revealed: bool = False
+    time: Annotated[float, Field(ge=0, le=1e11)] = 0  # of the first try, in Unix seconds
+
+    def answered(self, answer: str, grade: Grade) -> Record:
+        changes: dict[str, object] = {"answer": answer, "checked": True}
+        repeated = self.checked and answer == self.answer
+        if grade.verdict != "retry" and not repeated:
+            right = grade.verdict == "correct"
+            changes |= {"tries": self.tries + 1, "right": right}
+            if not self.tries:
+                changes |= {"first_right": right and not self.revealed, "time": time.time()}
+        return self.model_copy(update=changes)
+
+    def with_solution_seen(self) -> Record:
+        return self.model_copy(update={"revealed": True, "time": self.time or time.time()})
+
+    @property
+    def attempted(self) -> bool:
+        """Looking at the solution first counts as a miss."""
+        return bool(self.tries or self.revealed)
+
+
+def read_records(stored: dict[str, str]) -> tuple[dict[str, Record], int]:
+    """The records, and how many items this release cannot read."""
+    records = {}
+    for name, item in stored.items():
+        try:
+            records[name] = Record.model_validate_json(item)
+        except ValidationError:
+            continue
+    return records, len(stored) - len(records)

@@ -1,0 +1,225 @@
+"""Endless questions. A template only picks the inputs; `solve` works out the key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from lesson.corpus import Corpus
+from lesson.errors import LessonError, quoted
+from lesson.quiz import schema
+from lesson.quiz.diagnosis import mistakes_of
+from lesson.quiz.question import ChoiceKey, Key, NumberKey, Question, RowKey
+from lesson.quiz.small_corpora import fresh_corpus, sample_of
+from lesson.quiz.solving import solve
+
+_TRIES = 300
+
+
+class Unsuitable(LessonError):
+    """These inputs make a poor question, so others are drawn."""
+
+
+@dataclass
+class Draft:
+    """The dice and the corpus of one try. A template sets `options` as it goes."""
+
+    dice: Random
+    own: Corpus | None
+    options: dict[str, Any]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return sample_of(self.own, self.dice) if self.own else fresh_corpus(self.dice)
+
+    @cached_property
+    def sentences(self) -> list[list[str]]:
+        return list(self.corpus.counts.in_memory("Practice").text.sentences())
+
+    @property
+    def words(self) -> list[str]:
+        return self.corpus.counts.vocabulary.words
+
+    def run(self, length: int, markers: bool = True) -> list[str]:
+        """Neighbouring tokens from somewhere in the corpus."""
+        rules = self.corpus.options.changed(**self.options).rules
+        start, end = ["<s>"] * (markers and rules.start), ["</s>"] * (markers and rules.end)
+        padded = [[*start, *tokens, *end] for tokens in self.sentences]
+        runs = [s[at : at + length] for s in padded for at in range(len(s) - length + 1)]
+        if not runs:
+            raise Unsuitable("Its sentences are too short.")
+        return self.dice.choice(runs)
+
+    def sentence(self) -> str:
+        """Three or four tokens: one sentence's opening, joined at a word to another's ending."""
+        spliced = [
+            first[: at + 1] + second[second.index(word) + 1 :]
+            for first in self.sentences
+            for second in self.sentences
+            for at, word in enumerate(first)
+            if word in second
+        ]
+        short = [tokens for tokens in spliced if 3 <= len(tokens) <= 4]
+        return self.typed(self.dice.choice(short) if short else self.run(3, markers=False))
+
+    def typed(self, tokens: list[str]) -> str:
+        return self.corpus.counts.tokenizer.typeable(tokens)
+
+    def asking(self, tokens: list[str]) -> dict[str, Any]:
+        return {"context": self.typed(tokens[:-1]), "word": self.typed(tokens[-1:])}
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    draft: Callable[[Draft], schema.Spec]
+
+
+TOPICS: dict[str, Topic] = {}
+
+
+def topic(title: str) -> Callable[[Callable[[Draft], schema.Spec]], Topic]:
+    def register(draft: Callable[[Draft], schema.Spec]) -> Topic:
+        return TOPICS.setdefault(draft.__name__.replace("_", "-"), Topic(title, draft))
+
+    return register
+
+
+@topic("Counting n-grams")
+def counting(d: Draft) -> schema.Spec:
+    d.options["n"] = d.dice.choice([2, 2, 3])
+    context = d.dice.choice([None, d.typed(d.run(2)[:1])])
+    return schema.Count(context=context, distinct=d.dice.random() < 0.4)
+
+
+@topic("Conditional probability")
+def conditional(d: Draft) -> schema.Spec:
+    d.options["n"], length = d.dice.choice([(2, 2), (2, 2), (2, 3), (3, 3)])
+    return schema.Conditional(**d.asking(d.run(length)))
+
+
+@topic("Add-α smoothing")
+def add_alpha(d: Draft) -> schema.Spec:
+    d.options["alpha"] = d.dice.choice([1, 1, 0.5, 0.1, 2])
+    context, word = d.run(2)
+    return schema.Conditional(**d.asking([context, d.dice.choice([word, d.dice.choice(d.words)])]))
+
+
+@topic("The likeliest next word")
+def likeliest(d: Draft) -> schema.Spec:
+    d.options["convention"] = "textbook"
+    context = d.typed(d.run(2)[:1])
+    followers = list(d.corpus.counts.followers(context))
+    if not 2 <= len(followers) <= 5:
+        raise Unsuitable("No word in it has between two and five different followers.")
+    choices = sorted({*followers, "</s>", *d.dice.choices(d.words, k=2)})
+    return schema.Likeliest(
+        context=context, choices=[d.typed([token]) for token in choices], accept_ties=True
+    )
+
+
+@topic("The probability of a sentence")
+def sentence_probability(d: Draft) -> schema.Spec:
+    d.options["alpha"] = d.dice.choice([0, 0, 1])
+    return schema.SentenceProbability(text=d.sentence())
+
+
+@topic("Perplexity from a corpus")
+def perplexity(d: Draft) -> schema.Spec:
+    d.options["alpha"] = d.dice.choice([0, 1])
+    return schema.Perplexity(text=d.sentence())
+
+
+@topic("Perplexity from probabilities")
+def given_perplexity(d: Draft) -> schema.Spec:
+    tidy = [0.5, 0.4, 0.25, 0.2, 0.125, 0.1, 0.05, 0.8, 0.02]
+    return schema.GivenProbabilities(probabilities=d.dice.choices(tidy, k=d.dice.randint(2, 5)))
+
+
+@topic("A row of the bigram table")
+def table_row(d: Draft) -> schema.Spec:
+    d.options["alpha"] = d.dice.choice([0, 1])
+    context = d.typed(d.run(2)[:1])
+    seen = list(d.corpus.counts.followers(context, end=False))[:2]
+    others = [word for word in d.words if word not in seen]
+    words = sorted(seen + d.dice.sample(others, min(len(others), 4 - len(seen))))
+    if len(words) < 2 or not seen:
+        raise Unsuitable("It has too few different words.")
+    return schema.TableRow(context=context, words=[d.typed([word]) for word in words])
+
+
+@topic("How many n-grams are possible")
+def possible(d: Draft) -> schema.Spec:
+    size = d.dice.choice(
+        [d.dice.randint(5, 30), 10 * d.dice.randint(4, 50), 1000 * d.dice.randint(1, 60)]
+    )
+    return schema.Possible(vocabulary_size=size, n=d.dice.randint(2, 4 if size < 100 else 3))
+
+
+@topic("Interpolation")
+def interpolation(d: Draft) -> schema.Spec:
+    weights = d.dice.choice(
+        [[0.7, 0.3], [0.8, 0.2], [0.6, 0.4], [0.9, 0.1], [0.5, 0.3, 0.2], [0.6, 0.3, 0.1]]
+    )
+    return schema.Interpolated(**d.asking(d.run(len(weights))), weights=weights)
+
+
+@topic("Stupid back-off")
+def stupid_backoff(d: Draft) -> schema.Spec:
+    d.options["n"] = 3
+    *context, _ = d.run(3)
+    followers = list(d.corpus.counts.followers(d.typed(context[1:]), end=False))
+    return schema.BackedOff(**d.asking([*context, d.dice.choice(followers * 4 + d.words)]))
+
+
+@topic("Kneser-Ney continuation probability")
+def continuation(d: Draft) -> schema.Spec:
+    return schema.Continuation(word=d.typed(d.run(2, markers=False)[1:]))
+
+
+@topic("The longest matching suffix")
+def longest_suffix(d: Draft) -> schema.Spec:
+    opening = d.run(d.dice.randint(1, 2), markers=False)
+    return schema.LongestSuffix(context=d.typed(opening + d.run(d.dice.randint(2, 4), False)))
+
+
+def generate(name: str, seed: str | int, own: Corpus | None = None) -> Question:
+    """The same topic, seed and corpus always give the same question."""
+    if name not in TOPICS:
+        raise LessonError(f"{quoted(name)} is not a topic. Use one of: {', '.join(TOPICS)}.")
+    dice = Random(f"{name} {seed}")
+    if own:
+        own.counts.in_memory("Practice")
+    for _ in range(_TRIES):
+        convention = dice.choice(["wiki", "exam", "textbook", "textbook"])
+        draft = Draft(dice, own, {"convention": convention, "n": 2, "alpha": 0})
+        try:
+            spec, corpus = TOPICS[name].draft(draft), None
+            if isinstance(spec, schema.OnCorpus):
+                corpus = replace(
+                    draft.corpus, options=draft.corpus.options.changed(**draft.options)
+                )
+            question = solve(spec, corpus)
+        except LessonError:
+            continue
+        if is_fair(question.key):
+            return replace(question, id=f"{name}:{seed}")
+    raise LessonError(
+        f"This corpus gives no fair question on {quoted(TOPICS[name].title)}: it is too small or "
+        "too regular. Use a longer text, or fresh corpora."
+    )
+
+
+def is_fair(key: Key) -> bool:
+    """Whether the right answer shows understanding: no listed mistake gives it too."""
+    if isinstance(key, ChoiceKey):
+        return not all(choice.correct for choice in key.choices)
+    cells = key.cells if isinstance(key, RowKey) else [key] if isinstance(key, NumberKey) else []
+    lucky: dict[str, list[bool]] = {}
+    for cell in cells:
+        slips = [slip for slip in mistakes_of(cell) if not slip.harmless]
+        for name in {slip.id for slip in slips}:
+            right = any(cell.accepts(slip.value) for slip in slips if slip.id == name)
+            lucky.setdefault(name, []).append(right)
+    return any(cell.value for cell in cells) and not any(map(all, lucky.values()))

@@ -1,0 +1,119 @@
+"""Let a model write: draw a token, add it to the context, and draw again."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lesson.counting import Match
+from lesson.errors import LessonError
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Model, Prediction
+from lesson.text import END, START, UNKNOWN, Floats, Ints
+
+MAX_TOKENS = 2_000
+
+
+class Generation(NamedTuple):
+    tokens: list[str]  # the new ones, without the final </s>
+    orders: list[int]  # the effective n behind each
+    ended: bool  # by </s>, not by the count
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """A `temperature` of 0 is greedy choice.
+
+    >>> import lesson
+    >>> model = lesson.load("wiki").model(n=3, alpha=0, convention="textbook")
+    >>> Sampler(model, temperature=0).generate("the cat").tokens
+    ['sat', 'on', 'the', 'log']
+    """
+
+    model: Model
+    temperature: float = 1
+    min_choices: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.temperature < math.inf:
+            raise LessonError(f"The temperature must be 0 or more; not {self.temperature}.")
+
+    @property
+    def _unsmoothed(self) -> bool:
+        return isinstance(self.model, AddAlpha) and not self.model.alpha
+
+    def history(self, prompt: str | Sequence[str]) -> list[str]:
+        """With no prompt, the model begins a sentence."""
+        return self.model.history(prompt) or self.model.history(["<s>"])
+
+    def _match(self, history: Sequence[int], previous: Match | None = None) -> Match:
+        model = self.model
+        if isinstance(model, AddAlpha) and model.order is None and self.min_choices <= 1:
+            return model.advance(history, previous)
+        # With no smoothing an unseen context is 0/0, so it is shortened until it has been seen.
+        return model.match(history, max(self.min_choices, self._unsmoothed))
+
+    def _odds(self, history: Sequence[int], match: Match) -> tuple[Ints, Ints | Floats]:
+        """The tokens that may be drawn, with weights in proportion to their chances."""
+        model = self.model
+        if self._unsmoothed:
+            ids, weights = match.followers(model.convention.end)
+            if self.temperature == 1 or len(ids) == 1:
+                return ids, weights
+            last = np.argsort(ids == END, kind="stable")  # a tie goes to a word, as in the bars
+            return ids[last], self._tempered(weights[last].astype(float))
+        ids, context = model.predictable, history[len(history) - match.length :]
+        shares = model.distribution(context, model.follower_counts(match))
+        if not model.counts.has_unknown:
+            shares[ids == UNKNOWN] = 0  # <unk> stands for no word that could be written
+        return ids, self._tempered(shares)
+
+    def _tempered(self, weights: Floats) -> Floats:
+        if not self.temperature:
+            return np.where(np.arange(len(weights)) == weights.argmax(), 1.0, 0.0)
+        return np.power(weights / float(weights.max()), 1 / self.temperature)
+
+    def choices(self, prompt: str, written: Sequence[str] = ()) -> Prediction:
+        """The chances that the next token is drawn with."""
+        model, tokens = self.model, [*self.history(prompt), *written]
+        history = model.counts.vocabulary.ids(tokens)
+        match = self._match(history)
+        ids, weights = self._odds(history, match)
+        chances = np.zeros(len(model.counts.vocabulary))
+        chances[ids] = weights / weights.sum()
+        counts, used = model.follower_counts(match), tokens[len(tokens) - match.length :]
+        everyone = model.predictable
+        return Prediction(model, used, int(counts.sum()), everyone, counts, chances[everyone], [])
+
+    def generate(
+        self, prompt: str = "", count: int = 50, seed: int = 0, written: Sequence[str] = ()
+    ) -> Generation:
+        """Up to `count` tokens after those already `written`. One at a time gives the same text."""
+        if not 0 <= count <= MAX_TOKENS - len(written):
+            raise LessonError(f"A text may have at most {MAX_TOKENS:,} tokens; not {count:,}.")
+        vocabulary, dice = self.model.counts.vocabulary, random.Random(seed)
+        history = vocabulary.ids([*self.history(prompt), *written])
+        for _ in written:
+            dice.random()
+        first, orders, match, token = len(history), [], None, START
+        for _ in range(count):
+            match = self._match(history, match)
+            token = _draw(*self._odds(history, match), dice.random())
+            if token == END:
+                break
+            history.append(token)
+            orders.append(match.length + 1)
+        return Generation(vocabulary.spell(history[first:]), orders, token == END)
+
+
+def _draw(ids: Ints, weights: Ints | Floats, roll: float) -> int:
+    """Lay the weights end to end, and take the one that the roll lands in."""
+    if len(ids) == 1:
+        return int(ids[0])
+    ends = weights.cumsum()
+    return int(ids[ends.searchsorted(roll * ends[-1], "right")])

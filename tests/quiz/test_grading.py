@@ -1,0 +1,110 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lesson.quiz.grading import grade
+from lesson.quiz.library import load_quiz, quiz_files
+from lesson.quiz.question import NumberKey
+
+
+@pytest.mark.parametrize(
+    ("quiz", "keys"),
+    [
+        (
+            "check-yourself",
+            [
+                "0.300",
+                "The next word depends only on the last n − 1 words.",
+                "True",
+                "20.0",
+                "perplexity",
+            ],
+        ),
+        ("exam", ["3", "0.667", "0.333", "sleep", "True"]),
+    ],
+)
+def test_the_lessons_keys(quiz, keys):
+    assert [str(question.key) for question in load_quiz(quiz).questions] == keys
+
+
+@pytest.mark.parametrize("quiz", quiz_files())
+def test_every_bundled_key_passes(quiz):
+    assert {grade(q.key, str(q.key)).verdict for q in load_quiz(quiz).questions} == {"correct"}
+
+
+def test_every_wrong_concept_has_its_own_feedback():
+    questions = load_quiz("concepts").questions
+    feedback = [
+        choice.feedback for q in questions for choice in q.key.choices if not choice.correct
+    ]
+    assert len(questions) >= 15
+    assert all(feedback) and len(set(feedback)) == len(feedback)
+
+
+@given(st.floats(1e-30, 1e30), st.sampled_from([None, 1, 3]))
+def test_a_key_as_displayed_always_passes(value, decimals):
+    key = NumberKey(value, decimals)
+    assert grade(key, str(key)).verdict == "correct"
+
+
+@given(st.text("0123456789.,/*^()e%+- x√=", max_size=14) | st.text(max_size=20))
+def test_anything_typed_gets_a_verdict(answer):
+    assert grade(NumberKey(0.3), answer).message
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "3/10",
+        "3 × 10⁻¹",
+        "3*10^-1",
+        "30 %",
+        "0,30",
+        "12 ÷ 40",
+        "P = 12/40 = 0.3",
+        "０.３",
+        "०.३",
+        "three tenths",
+        "0.3.",
+    ],
+)
+def test_ways_to_type_a_number(answer):
+    graded = grade(NumberKey(0.3), answer)
+    assert graded.verdict == "correct"
+    assert "read as 0.3" in graded.message
+
+
+def causes(result):
+    return [cause["id"] for cause in result["causes"]]
+
+
+def test_the_lessons_quizzes_diagnose_without_giving_the_key(cli):
+    graded = cli("grade", "exam", 2, "1/2")
+    assert "0.667" not in graded["message"] and "2/3" not in graded["message"]
+    assert causes(cli("grade", "check-yourself", 4, "2.996")) == ["cross-entropy"]
+    assert causes(cli("grade", "check-yourself", 1, "0.31")) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "cause"),
+    [
+        (["--context", "the", "--word", "cat"], "0.3", "unsmoothed"),
+        (["--context", "the", "--word", "cat"], "4/11", "alpha-once"),
+        (["--context", "the", "--word", "cat"], "0.190", "convention"),
+        (["--text", "the cat sat on the mat"], "1.43", "cross-entropy"),
+        # The sentences' own perplexities are (37/11 × 19/4)^½ and (37/3 × 11/2)^½.
+        (["--text", "the cat\ndog sat"], "6.117", "mean-of-perplexities"),
+    ],
+)
+def test_explain(cli, question, answer, cause):
+    result = cli("explain", "wiki", *question, "--answer", answer)
+    assert result["verdict"] == "incorrect"
+    assert cause in causes(result)
+
+
+def test_explain_names_the_switches_behind_a_courses_key(cli, write):
+    path = write("homework.txt", "I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam")
+    question = ["explain", path, "--context", "am", "--word", "Sam", "--answer", "3/14"]
+    cause = cli(*question, "--convention", "textbook")["causes"][-1]
+    switches = cause["message"].split("switches: ")[1].split(",")[0].rstrip(".").split()
+    assert cli(*question, "--convention", "textbook", *switches)["verdict"] == "correct"

@@ -1,0 +1,63 @@
+import csv
+import io
+from random import Random
+
+from lesson.quiz import practice
+from lesson.quiz.grading import Grade
+from lesson.quiz.progress import Record, read_records
+from lesson.spreadsheets import to_csv
+
+RIGHT, WRONG, RETRY = (Grade(verdict, "") for verdict in ("correct", "incorrect", "retry"))
+
+# As format 1 writes it. Every later release must read this.
+STORED = '{"format":1,"answer":"2/3","checked":true,"tries":2,"right":true,"first_right":false,"revealed":false,"time":1798700000.5}'
+
+
+def test_format_one_opens_whole():
+    records, unreadable = read_records({"quiz:exam:2": STORED, "a": "{", "b": '{"format":2}'})
+    assert (records["quiz:exam:2"].model_dump_json(), unreadable) == (STORED, 2)
+
+
+def test_what_counts_as_a_first_try():
+    assert Record().answered("x", RETRY).answered("1", RIGHT).first_right
+    assert not Record().answered("2", WRONG).answered("1", RIGHT).first_right
+    assert not Record().with_solution_seen().answered("1", RIGHT).first_right
+    assert Record().answered("2", WRONG).answered("2", WRONG).tries == 1
+
+
+def session(length, is_right):
+    records, topic, asked = {}, "counting", []
+    for seed in range(length):
+        record = Record().answered("1", RIGHT if is_right(seed) else WRONG)
+        records[f"practice:{topic}:{seed}"] = record.model_copy(update={"time": seed})
+        asked.append(topic)
+        topic = practice.next_topic(records, topic)
+    return records, asked
+
+
+def test_a_missed_topic_returns_after_two_others():
+    _, asked = session(4, lambda seed: seed > 0)
+    assert asked == ["counting", "conditional", "add-alpha", "counting"]
+
+
+def test_right_answers_master_every_topic():
+    records, _ = session(3 * len(practice.TITLES), lambda seed: True)
+    assert {known.state for known in practice.mastery(records).values()} == {"mastered"}
+
+
+def test_a_missed_concept_returns():
+    records = {
+        "practice:concepts:5": Record(tries=1, time=1),
+        "practice:concepts:6": Record(tries=1, first_right=True, time=2),
+    }
+    seed = practice.next_seed(records, "concepts", Random(0))
+    assert (
+        practice.question_for("concepts", seed).prompt
+        == practice.question_for("concepts", 5).prompt
+    )
+
+
+def test_results_keep_answers_as_text():
+    data = to_csv(practice.result_rows({"quiz:exam:2": Record().answered("=1+1", WRONG)}))
+    [_, row] = csv.reader(io.StringIO(data.decode("utf-8-sig")))
+    assert row[1:] == ["quiz", "exam", "2", "'=1+1", "1", "no", "no", "no"]

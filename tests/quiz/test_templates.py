@@ -1,0 +1,187 @@
+"""Each key is worked out again from the question as printed, by the oracle."""
+
+import math
+import random
+import re
+from fractions import Fraction
+
+import pytest
+
+import lesson
+from lesson.figures import figure
+from lesson.quiz.diagnosis import wrong_answers
+from lesson.quiz.grading import grade
+from lesson.quiz.question import ChoiceKey, NumberKey, RowKey
+from lesson.quiz.templates import TOPICS, generate
+from tests.brute_force import Oracle, perplexity
+
+SEEDS = range(1000)
+
+
+class Printed:
+    """What a learner can read in a question."""
+
+    def __init__(self, question):
+        self.prompt = prompt = question.prompt
+        self.quotes = [quote.split() for quote in re.findall("“(.*?)”", prompt)]
+        if question.corpus:
+            preset = re.match(r"Convention (\w+)", question.convention)[1]
+            self.oracle = Oracle([line.split() for line in question.corpus], preset)
+        self.n = 3 if "trigram" in prompt else 4 if "4-gram" in prompt else 2
+        alpha = re.search(r"α = ([\d.]*\d)", prompt)
+        self.alpha = Fraction(alpha[1]) if alpha else 0
+        if asked := re.search(r"P\((\S+) \| (.*)\)", prompt):
+            self.word, self.history = asked[1], asked[2].split()
+        self.numbers = [Fraction(n.replace(",", "")) for n in re.findall(r"\d[\d,]*\d|\d", prompt)]
+        self.decimals = [Fraction(number) for number in re.findall(r"0\.\d+", prompt)]
+
+    def p(self, history, word):
+        return self.oracle.add_alpha(self.oracle.context(history, self.n), word, self.alpha)
+
+    def factors(self):
+        return (
+            list(self.oracle.factors(self.quotes, self.n, self.p)) if self.quotes else self.decimals
+        )
+
+
+def exact(topic, q, key):
+    match topic:
+        case "counting":
+            grams = q.oracle.followers(q.quotes[0]) if q.quotes else q.oracle.grams(q.n)
+            return len(grams) if "different" in q.prompt else grams.total()
+        case "conditional" | "add-alpha":
+            return q.p(q.history, q.word)
+        case "likeliest":
+            after = q.oracle.followers(q.quotes[0])
+            return sorted(token for token in after if after[token] == max(after.values()))
+        case "sentence-probability":
+            return math.prod(q.factors())
+        case "perplexity" | "given-perplexity":
+            return perplexity(q.factors())
+        case "table-row":
+            return [q.p(q.quotes[0], label) for label in key.labels]
+        case "possible":
+            return q.numbers[0] ** q.n
+        case "interpolation":
+            return q.oracle.interpolated(tuple(q.history), q.word, [*q.decimals, 0])
+        case "stupid-backoff":
+            return q.oracle.stupid(tuple(q.quotes[1]), q.quotes[0][0])
+        case "continuation":
+            bigrams = q.oracle.grams(2)
+            return Fraction(sum(second == q.quotes[0][0] for _, second in bigrams), len(bigrams))
+        case "longest-suffix":
+            return len(q.oracle.longest(q.quotes[0]))
+
+
+def planted(topic, q):
+    """The listed mistakes, made here without the product's rules."""
+    if topic in ("conditional", "add-alpha"):
+        o, w, a = q.oracle, q.word, q.alpha
+        h, V = o.context(q.history, q.n), len(o.V)
+        c, H, unigrams = o.followers(h)[w], o.followers(h).total(), o.followers([])
+        everywhere = sum(s[i : i + len(h)] == h for s in o.padded for i in range(len(s)))
+        yield "ignored-context", Fraction(unigrams[w], unigrams.total())
+        yield "joint", Fraction(c, o.grams(len(h) + 1).total())
+        if c:
+            yield "divided-by-word", Fraction(c, unigrams[w])
+        if len(h) == 1 and o.followers([w]):
+            yield "reversed", o.add_alpha([w], h[0], a)
+        if everywhere != H:
+            yield "final-context", (c + a) / Fraction(everywhere + a * V)
+        if len(q.history) >= q.n:
+            yield "wrong-order", o.add_alpha(o.context(q.history, q.n + 1), w, a)
+        if a:
+            yield "unsmoothed", Fraction(c, H)
+            yield "no-alpha-below", (c + a) / H
+            yield "alpha-once", (c + a) / (H + a)
+            yield "no-alpha-above", c / (H + a * V)
+            yield "tokens-for-v", (c + a) / (H + a * unigrams.total())
+            yield "convention", (c + a) / (H + a * (len(o.words) + 2))
+        if a not in (0, 1):
+            yield "v-not-alpha-v", (c + a) / (H + V)
+    if topic in ("sentence-probability", "perplexity", "given-perplexity"):
+        p = q.factors()
+        P, PP = math.prod(p), perplexity(p)
+        rounded = [Fraction(math.floor(100 * x + Fraction(1, 2)), 100) for x in p]
+        last_step = math.prod if topic == "sentence-probability" else perplexity
+        yield "added", sum(p)
+        yield "dropped-factor", last_step(p[1:])
+        yield "dropped-factor", last_step(p[:-1])
+        if rounded != p and all(rounded):
+            yield "early-rounding", last_step(rounded)
+        if topic != "sentence-probability":
+            yield "no-root", 1 / P
+            yield "no-inverse", 1 / PP
+            yield "cross-entropy", math.log(PP)
+            yield "cross-entropy", math.log2(PP)
+            yield "mixed-logs", math.exp(math.log2(PP))
+            yield "mixed-logs", 2 ** math.log(PP)
+            yield "arithmetic-mean", len(p) / sum(p)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_thousand_variants(topic):
+    different = set()
+    for seed in SEEDS:
+        question = generate(topic, seed)
+        key, printed = question.key, Printed(question)
+        different.add((question.prompt, *question.corpus))
+        assert question.convention and question.hint and len(question.solution) > 1
+        assert sum(len(line.split()) for line in question.corpus) <= 40
+        if isinstance(key, ChoiceKey):
+            assert [choice.text for choice in key.choices if choice.correct] == exact(
+                topic, printed, key
+            )
+        else:
+            found = [cell.value for cell in key.cells] if isinstance(key, RowKey) else key.value
+            assert found == pytest.approx(exact(topic, printed, key), rel=1e-12), seed
+        assert grade(key, str(key)).verdict == "correct", seed
+
+        mistakes = list(planted(topic, printed))
+        if isinstance(key, NumberKey) and not key.working:
+            mistakes = [(slip.id, slip.value) for slip in wrong_answers(key)]
+        for name, value in mistakes:
+            graded = grade(key, str(value) if key.is_count else figure(value))
+            if name != "convention" or graded.verdict != "correct":
+                assert name in [cause.id for cause in graded.causes], (seed, name, graded)
+    assert len(different) > 200
+
+
+def share_given_a_cause(topic, seeds):
+    """Wrong numbers of three figures, up to five times above or below the key; counts, whole."""
+    dice, named = random.Random(topic), []
+    for seed in seeds:
+        key = generate(topic, seed).key
+        key = max(key.cells, key=lambda cell: cell.value) if isinstance(key, RowKey) else key
+        for _ in range(5 * isinstance(key, NumberKey)):
+            value = key.value * 5 ** dice.uniform(-1, 1)
+            graded = grade(key, str(round(value)) if key.is_count else figure(value))
+            named += [bool(graded.causes)] * (graded.verdict == "incorrect")
+    return sum(named), len(named)
+
+
+def test_a_random_wrong_number_is_seldom_given_a_cause():
+    named, tried = map(
+        sum, zip(*(share_given_a_cause(topic, range(60)) for topic in TOPICS), strict=True)
+    )
+    assert tried > 3000
+    assert named / tried < 0.1
+
+
+@pytest.fixture(scope="module", params=["wiki", "speeches", "wasd"])
+def own(request):
+    return lesson.load(request.param)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_questions_on_a_learners_corpus_stay_small_and_repeatable(own, topic):
+    for seed in range(10):
+        question = generate(topic, seed, own)
+        assert sum(len(line.split()) for line in question.corpus) <= 40
+        assert grade(question.key, str(question.key)).verdict == "correct"
+        assert question.prompt == generate(topic, seed, own).prompt
+
+
+def test_a_corpus_that_gives_no_fair_question_says_so():
+    with pytest.raises(lesson.LessonError, match="too small"):
+        generate("conditional", 0, lesson.from_text("a"))

@@ -1,0 +1,100 @@
+import math
+import re
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lesson
+from lesson.arpa import arpa
+from tests.brute_force import heldouts, lines, sentences
+
+METHODS = [
+    "backoff",
+    "interpolation",
+    "witten-bell",
+    "absolute-discounting",
+    "kneser-ney",
+    "modified-kneser-ney",
+]
+
+
+def read_arpa(text):
+    """The format's own rule: an n-gram's entry if listed, else back-off weight plus the shorter."""
+    entries = {}
+    for line in text.splitlines():
+        if "\t" in line:
+            log10, ngram, *weight = line.split("\t")
+            entries[tuple(ngram.split(" "))] = float(log10), float(weight[0]) if weight else 0
+    for order, declared in re.findall(r"ngram (\d+)=(\d+)", text):
+        assert sum(len(ngram) == int(order) for ngram in entries) == int(declared)
+
+    def log10(ngram):
+        if ngram in entries:
+            return entries[ngram][0]
+        return entries.get(ngram[:-1], (0, 0))[1] + log10(ngram[1:])
+
+    return lambda tokens: log10(tuple(t if (t,) in entries else "<unk>" for t in tokens))
+
+
+@pytest.mark.parametrize("smoothing", METHODS)
+@given(sentences.filter(lambda corpus: len(corpus) > 1), st.integers(1, 4), heldouts)
+def test_the_file_scores_as_the_model_does(smoothing, corpus, n, text):
+    model = lesson.from_text(lines(corpus)).model(n=n, smoothing=smoothing)
+    log10 = read_arpa("".join(arpa(model)))
+    padded = [["<s>", *sentence, "</s>"] for sentence in text]
+    found = [log10(s[: end + 1][-n:]) for s in padded for end in range(1, len(s))]
+    assert found == pytest.approx(lesson.score(model, lines(text)).log10s.tolist(), abs=1e-7)
+
+
+def test_a_space_as_a_token_is_spelt_out(cli, write):
+    text = cli.text("export", write("a.txt", "a b"), "--format", "arpa", "--tokens", "characters")
+    assert "\ta <0x20>\n" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [([], "--convention open"), (["--smoothing", "stupid-backoff"], "Choose another smoothing")],
+)
+def test_what_arpa_cannot_hold_is_refused_and_writes_nothing(cli, tmp_path, options, remedy):
+    out = tmp_path / "model.arpa"
+    assert remedy in cli.refusal("export", "wiki", "--format", "arpa", "--out", out, *options)
+    assert not out.exists()
+
+
+# KenLM 4cb443e on the tokens of `speeches`, one sentence a line: `lmplz -o N`, then `query`.
+KENLM_ON_SPEECHES = {
+    2: (199.64072305640047, 182.09946981161934),
+    3: (163.4481881034971, 148.74553626877818),
+    4: (158.10225452622728, 143.86824810071377),
+    5: (157.65908650803576, 143.4786427861373),
+}
+
+
+@pytest.fixture(scope="module")
+def speeches():
+    return lesson.load("speeches")
+
+
+@pytest.mark.parametrize("n", KENLM_ON_SPEECHES)
+def test_speeches_score_as_under_kenlm(speeches, n):
+    scored = lesson.score(speeches.model(n=n, smoothing="modified-kneser-ney"), speeches.heldout)
+    assert (scored.perplexity, scored.perplexity_known) == pytest.approx(
+        KENLM_ON_SPEECHES[n], rel=1e-6
+    )
+
+
+@pytest.mark.skipif(not shutil.which("query"), reason="KenLM is not on PATH")
+@pytest.mark.parametrize(
+    ("smoothing", "n"),
+    [*((name, 3) for name in METHODS), ("kneser-ney", 1), ("modified-kneser-ney", 5)],
+)
+def test_kenlm_loads_the_file(speeches, tmp_path, smoothing, n):
+    model = speeches.model(n=n, smoothing=smoothing)
+    (path := tmp_path / "model.arpa").write_text("".join(arpa(model)), encoding="utf-8")
+    text = lines(speeches.heldout.sentences()) + "\n"
+    printed = subprocess.check_output(["query", "-v", "summary", path], input=text.encode())
+    theirs = float(re.search(rb"including OOVs:\s+(\S+)", printed)[1])
+    assert math.isclose(theirs, lesson.score(model, speeches.heldout).perplexity, rel_tol=1e-6)
