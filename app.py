@@ -1,0 +1,3 @@
+from lesson.ui.site import run
+
+run()

@@ -1,8 +1,9 @@
 """Sentences into tokens, and tokens back into text."""
 
+import codecs
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -98,15 +99,28 @@ class Tokenizer:
     def prose(self, tokens: Iterable[str]) -> str:
         """Tokens as running text. Bytes that are not UTF-8 appear as �."""
         if self.kind == "bytes":
-            data = b"".join(_BYTES.get(token) or token.encode() for token in tokens)
-            return printable(data.decode(errors="replace"))
+            return printable(_as_bytes(tokens).decode(errors="replace"))
         if self.kind == "words":
             return _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(tokens))
         return printable((" " if self.spaced else "").join(tokens))
 
+    def pieces(self, tokens: Sequence[str], spans: Iterable[range]) -> Iterator[str]:
+        """The same running text, cut where the spans end, but never inside a character."""
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        for span in spans:
+            part = tokens[span.start : span.stop]
+            if self.kind == "bytes":
+                yield printable(decoder.decode(_as_bytes(part), final=span.stop == len(tokens)))
+            else:
+                yield self.prose(["", *part])
+
     def label(self, tokens: Iterable[str]) -> str:
         """Tokens as a label, with white space made visible."""
         return (" " if self.spaced else "").join(map(visible, tokens))
+
+
+def _as_bytes(tokens: Iterable[str]) -> bytes:
+    return b"".join(_BYTES.get(token) or token.encode() for token in tokens)
 
 
 def visible(token: str) -> str:

@@ -29,6 +29,7 @@ def serve(
     memory: int | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
-    from lesson.launcher import launch
+    from lesson.launcher import launch, offer
 
-    launch(host, port, not no_browser, extra, corpora, quizzes, public_url, memory)
+    offer(extra, corpora, quizzes)
+    launch(host, port, not no_browser, public_url, memory)

@@ -1,11 +1,15 @@
 """Why does my answer differ? Diagnosis for a question that the learner brings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
 from lesson.corpus import Corpus
 from lesson.errors import LessonError
-from lesson.quiz.question import NumberKey, Slip
+from lesson.quiz import schema
+from lesson.quiz.question import NumberKey, Question, Slip
+from lesson.quiz.solving import solve
 from lesson.quiz.solving.probabilities import probability_key, text_key
 
 Asks = Literal["probability", "product", "perplexity"]
@@ -18,6 +22,23 @@ _READINGS = {
 }
 
 
+@contextmanager
+def _without_field_names() -> Iterator[None]:
+    """The solvers speak to the author of a quiz file; here there is no file."""
+    try:
+        yield
+    except LessonError as error:
+        raise LessonError(str(error).replace("field ", "The ", 1)) from None
+
+
+def homework_solution(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> Question:
+    with _without_field_names():
+        if asks == "probability":
+            return solve(schema.Conditional(context=context, word=word), corpus)
+        spec = schema.Perplexity if asks == "perplexity" else schema.SentenceProbability
+        return solve(spec(text=text), corpus)
+
+
 def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> NumberKey:
     """The key, knowing also what other ways of reading the corpus would give."""
     options = corpus.options
@@ -25,12 +46,10 @@ def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str)
         raise LessonError("Answers are explained for add-alpha with a fixed order n.")
 
     def key(read: Corpus) -> NumberKey:
-        try:
+        with _without_field_names():
             if asks == "probability":
                 return probability_key(read, context, word)
             return text_key(read, text, asks)
-        except LessonError as error:
-            raise LessonError(str(error).replace("field ", "The ", 1)) from None
 
     ours, slips = key(corpus), []
     if options.tokens == "words" and corpus.counts.word_count <= _REREAD_TOKENS:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from lesson.errors import quoted
 from lesson.quiz.diagnosis import Cause, diagnose
-from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey
+from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, numbers_in
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
 
 Verdict = Literal["correct", "incorrect", "retry"]
@@ -46,6 +46,18 @@ def grade(key: Key, answer: str) -> Grade:
             return _grade_choice(key, answer)
         case WordKey():
             return _grade_words(key, answer)
+
+
+def is_readable(key: Key, answer: str) -> bool:
+    """Whether each number given can be read. It says nothing of whether any is right."""
+    cells = numbers_in(key)
+    try:
+        for cell, typed in zip(cells, answer.split(";", len(cells) - 1), strict=False):
+            if typed.strip():
+                read_number(typed, whole=cell.is_count)
+    except Unreadable:
+        return False
+    return True
 
 
 def _grade_number(key: NumberKey, answer: str) -> Grade:

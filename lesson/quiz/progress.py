@@ -22,6 +22,9 @@ class Record(BaseModel):
     revealed: bool = False
     time: Annotated[float, Field(ge=0, le=1e11)] = 0  # of the first try, in Unix seconds
 
+    def drafted(self, answer: str) -> Record:
+        return self.model_copy(update={"answer": answer, "checked": False})
+
     def answered(self, answer: str, grade: Grade) -> Record:
         changes: dict[str, object] = {"answer": answer, "checked": True}
         repeated = self.checked and answer == self.answer

@@ -129,6 +129,10 @@ class WordKey:
 Key = NumberKey | RowKey | ChoiceKey | WordKey
 
 
+def numbers_in(key: Key) -> Sequence[NumberKey]:
+    return key.cells if isinstance(key, RowKey) else [key] if isinstance(key, NumberKey) else []
+
+
 @dataclass(frozen=True)
 class Question:
     prompt: str

@@ -10,7 +10,7 @@ from lesson.corpus import Corpus
 from lesson.errors import LessonError, quoted
 from lesson.quiz import schema
 from lesson.quiz.diagnosis import mistakes_of
-from lesson.quiz.question import ChoiceKey, Key, NumberKey, Question, RowKey
+from lesson.quiz.question import ChoiceKey, Key, Question, numbers_in
 from lesson.quiz.small_corpora import fresh_corpus, sample_of
 from lesson.quiz.solving import solve
 
@@ -215,7 +215,7 @@ def is_fair(key: Key) -> bool:
     """Whether the right answer shows understanding: no listed mistake gives it too."""
     if isinstance(key, ChoiceKey):
         return not all(choice.correct for choice in key.choices)
-    cells = key.cells if isinstance(key, RowKey) else [key] if isinstance(key, NumberKey) else []
+    cells = numbers_in(key)
     lucky: dict[str, list[bool]] = {}
     for cell in cells:
         slips = [slip for slip in mistakes_of(cell) if not slip.harmless]

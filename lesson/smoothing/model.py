@@ -53,11 +53,19 @@ class Prediction:
         shares = self.probabilities[places].tolist() if self.defined else [None] * len(tokens)
         return list(map(Row, tokens, self.counts[places].tolist(), shares))
 
+    def row(self, token: str) -> Row:
+        """One token's row. A token outside V has probability 0."""
+        [token_id] = self.model.counts.vocabulary.ids([token])
+        for place in np.flatnonzero(self.ids == token_id):
+            share = float(self.probabilities[place]) if self.defined else None
+            return Row(token, int(self.counts[place]), share)
+        return Row(token, 0, 0)
+
     def __repr__(self) -> str:
         return f"Prediction(after {self.context}: {self.top(10)})"
 
 
-def likeliest(values: Floats, limit: int | None) -> Ints:
+def likeliest(values: Floats | Ints, limit: int | None) -> Ints:
     return np.argsort(-values, kind="stable")[:limit]
 
 

@@ -10,7 +10,10 @@ from lesson.spreadsheets import to_csv
 RIGHT, WRONG, RETRY = (Grade(verdict, "") for verdict in ("correct", "incorrect", "retry"))
 
 # As format 1 writes it. Every later release must read this.
-STORED = '{"format":1,"answer":"2/3","checked":true,"tries":2,"right":true,"first_right":false,"revealed":false,"time":1798700000.5}'
+STORED = (
+    '{"format":1,"answer":"2/3","checked":true,"tries":2,"right":true,"first_right":false,'
+    '"revealed":false,"time":1798700000.5}'
+)
 
 
 def test_format_one_opens_whole():

@@ -1,0 +1,1 @@
+"""The page. It draws what the modules below it have worked out."""

@@ -1,0 +1,124 @@
+"""Every interactive part by name, for the pages, the iframe and the projector."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from lesson.corpus import Corpus
+from lesson.errors import quoted
+from lesson.quiz.library import quiz_files
+from lesson.ui import controls, corpus_controls, safe, settings, sharing, shelf
+from lesson.ui.parts import (
+    explain,
+    game,
+    infinigram,
+    methods,
+    practice,
+    quizzes,
+    scoreboard,
+    smoothing,
+    widget,
+    writing,
+)
+
+_QUIZ = "quiz-"
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    page: str
+    draw: Callable[[], None]
+    settings: Sequence[str] = ()
+
+
+def _on_corpus(title: str, page: str, draw: Callable[[], None], *names: str) -> Part:
+    return Part(title, page, draw, (*settings.CORPUS, *["also"] * (page == "generate"), *names))
+
+
+_PARTS = {
+    "widget": Part("The counting widget", "", widget.widget, widget.SETTINGS),
+    "sparsity": _on_corpus("Sparsity", "smoothing", smoothing.sparsity),
+    "table": _on_corpus(
+        "The bigram table", "smoothing", smoothing.bigram_table, "table", "table_alpha"
+    ),
+    "alpha": _on_corpus("Choosing α", "smoothing", smoothing.choosing_alpha, "tune_n"),
+    "methods": _on_corpus(
+        "Where the mass goes",
+        "smoothing",
+        methods.two_methods,
+        "n",
+        "alpha",
+        "context",
+        "word",
+        "left",
+        "right",
+        "weights",
+    ),
+    "continuations": _on_corpus("Continuation counts", "smoothing", smoothing.continuations),
+    "scoreboard": _on_corpus("The scoreboard", "smoothing", scoreboard.scoreboard, "scores"),
+    "writing": _on_corpus("Watch it write", "generate", writing.writing, *writing.SETTINGS),
+    "copying": _on_corpus("How much is copied", "generate", infinigram.copying),
+    "zeros": _on_corpus("The unbounded model's zeros", "generate", infinigram.zeros),
+    "suffixes": _on_corpus("The suffix array", "generate", infinigram.suffix_array, "query"),
+    "game": Part("Guess my next key", "game", game.game, game.SETTINGS),
+    "practice": Part(
+        "Practice", "practice", practice.practice, ("topic", "question", "focus", "own_corpus")
+    ),
+    "exam": Part("Exam", "practice", practice.exam, ("exam",)),
+    "explain": Part("Why does my answer differ?", "practice", explain.explain, explain.SETTINGS),
+}
+
+
+def parts() -> dict[str, Part]:
+    return _PARTS | {_QUIZ + name: _quiz(name) for name in quiz_files()}
+
+
+def no_such_part(name: str) -> str:
+    return f"The address names the part {quoted(name)}. The parts are: {', '.join(parts())}."
+
+
+def _quiz(name: str) -> Part:
+    return Part(f"Quiz: {name}", "", partial(quizzes.quiz, name))
+
+
+def show(name: str) -> None:
+    part = _PARTS.get(name) or _quiz(name.removeprefix(_QUIZ))
+
+    def draw() -> None:
+        with controls.explained():
+            part.draw()
+        if st.session_state["page"] not in ("present", "embed"):
+            names = [
+                *part.settings,
+                *settings.CORPUS * bool(name == "practice" and settings.get("own_corpus")),
+            ]
+            always = {"mode": name} if part.page == "practice" else {}
+            sharing.share(name, part.title, part.page, names, always)
+
+    safe.show(safe.tag("div.anchor", id=name))
+    with st.container(key=f"part-{name}", border=name in _PARTS and part.page != "practice"):
+        controls.fragment(name, draw)
+
+
+def corpus_bar(page: str) -> bool:
+    """The corpus for all the parts of one page. Returns whether there is one to work on."""
+    if page not in ("smoothing", "generate"):
+        return True
+    generating = page == "generate"
+    read: Callable[[str], Corpus] = shelf.for_writing if generating else shelf.chosen
+    row = controls.row("corpus")
+    with row:
+        corpus_controls.picker(shelf.LARGE)
+    with st.spinner("Counting the corpus…"):
+        corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
+    if corpus and st.session_state["page"] != "present":
+        with row:
+            safe.show(safe.small(corpus_controls.summary(corpus)))
+        corpus_controls.corpus_drawer(corpus)
+        corpus_controls.counting_drawer(corpus.options, conventions=not generating)
+    if generating and st.session_state["page"] != "present":
+        writing.combining_drawer()
+    return corpus is not None

@@ -1,0 +1,72 @@
+"""Why does my answer differ?"""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+import lesson
+from lesson.errors import LessonError
+from lesson.quiz.explaining import homework_key, homework_solution
+from lesson.quiz.grading import grade
+from lesson.ui import controls, safe
+from lesson.ui.corpus_controls import PRESET_NAMES
+from lesson.ui.questions import show_grade, show_solution
+
+SETTINGS = (
+    "homework",
+    "asks",
+    "given",
+    "asked",
+    "sentence",
+    "hw_n",
+    "hw_alpha",
+    "hw_convention",
+    "answer",
+)
+MAX_CHARACTERS = 20_000
+_ASKS = {
+    "probability": "P(word | context)",
+    "product": "A sentence's probability",
+    "perplexity": "A text's perplexity",
+}
+
+
+def explain() -> None:
+    field = partial(controls.setting, st.text_input)
+    text = controls.setting(
+        st.text_area, "The corpus in your homework, one sentence a line", "homework", "", height=130
+    )
+    with controls.row("asks"):
+        asks = controls.choice("The question", "asks", "probability", _ASKS)
+        single = asks == "probability"
+        context, word = (
+            (field("Context", "given", ""), field("Word", "asked", "")) if single else ("", "")
+        )
+        sentence = "" if single else field("Its text", "sentence", "")
+    with controls.row("homework"):
+        order = controls.order_slider("hw_n", 2)
+        alpha = controls.setting(
+            st.number_input, "Smoothing α", "hw_alpha", 0.0, 0.0, 1e6, step=0.1, format="%g"
+        )
+        convention = controls.choice("Convention", "hw_convention", "textbook", PRESET_NAMES)
+    answer = field("Your answer, or your course's key", "answer", "")
+    if not (text.strip() and (word or sentence).strip() and answer.strip()):
+        safe.show(
+            safe.small(
+                "Fill in the corpus, the question and an answer, and the cause appears here."
+            )
+        )
+        return
+    if len(text) > MAX_CHARACTERS:
+        raise LessonError(
+            f"The corpus has {len(text):,} characters; the limit here is {MAX_CHARACTERS:,}."
+        )
+    corpus = lesson.from_text(text, n=order, alpha=alpha, convention=convention)
+    graded = grade(homework_key(corpus, asks, context, word, sentence), answer)
+    if graded.verdict == "incorrect" and not graded.causes:
+        graded = replace(graded, feedback="No convention or slip that we know gives that number.")
+    show_grade(graded)
+    safe.show(safe.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
+    if st.button("Show solution"):
+        show_solution(homework_solution(corpus, asks, context, word, sentence))

@@ -1,0 +1,141 @@
+"""The unbounded n-gram: how much it copies, how often it fails, and how it is searched."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from lesson import figures, studies
+from lesson.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
+from lesson.errors import LessonError, quoted
+from lesson.search_trace import Probe, Trace, trace_search
+from lesson.ui import charts, controls, holdings, safe, shelf
+from lesson.ui.safe import Html, tag
+
+_SMALL_CORPUS = 60  # tokens
+
+
+def copying() -> None:
+    counts = shelf.for_writing(shelf.LARGE).counts
+    by_order = {f"n = {n or '∞'}": (n, 0) for n in (1, 2, 3, 4, 5, None)}
+    by_choices: dict[str, tuple[int | None, int]]
+    by_choices = {f"at least {k}": (None, k) for k in (1, 2, 3, 4, 5, 10)}
+    runs = list((by_order | by_choices).items())
+    results = {
+        name: typical_copying(counts, *run)
+        for name, run in controls.with_progress(runs, "Writing samples…")
+    }
+    top = max(result.longest for result in results.values())
+    titles = ("Copying against order", "Copying at n = ∞, against fewest choices")
+    for column, title, names in zip(
+        st.columns(2, gap="medium"), titles, (by_order, by_choices), strict=True
+    ):
+        with column:
+            _copy_chart(title, {name: results[name] for name in names}, top)
+    safe.show(
+        safe.small(
+            f"Each bar is the mean of {SAMPLES} unsmoothed texts of up to {SAMPLE_TOKENS} tokens, "
+            "with no prompt."
+        )
+    )
+
+
+def _copy_chart(title: str, results: dict[str, Copying], top: float) -> None:
+    lengths = [result.longest for result in results.values()]
+    texts = [f"{length:.1f}" for length in lengths]
+    shares = [
+        "none" if r.new_share is None else figures.percent(r.new_share) for r in results.values()
+    ]
+    safe.show(tag("p.title", tag("b", title)))
+    charts.draw(
+        charts.bars(len(results), "longest copy, in tokens"),
+        charts.bar_data(list(results), lengths, texts, top),
+        f"Bar chart. {title}: {', '.join(texts)} tokens.",
+    )
+    rows = zip(results, texts, shares, strict=True)
+    safe.show(charts.as_table(title, ["model", "longest copy", "new 4-grams"], rows))
+
+
+def zeros() -> None:
+    corpus = shelf.for_writing(shelf.LARGE, combined=False)
+    if not corpus.heldout:
+        corpus.counts.in_memory("Holding out a part")
+        holdings.mine().allow_studies(corpus)
+    with st.spinner("Predicting the held-out text…"):
+        split = studies.Split.of(corpus)
+        guessed = studies.unbounded_guessing(split.training, split.heldout)
+    safe.show(
+        safe.figures(
+            ("Given probability 0", figures.percent(guessed.zero_share)),
+            ("First choice right", figures.percent(guessed.first_choice_share)),
+            ("Mean effective n", f"{guessed.mean_effective_n:.1f}"),
+        ),
+        safe.small(
+            f"Of {guessed.tokens:,} held-out tokens of the corpus {corpus.source.name}, with no "
+            "smoothing."
+            + " A single zero makes the perplexity infinite."
+            * bool(guessed.zero_share)
+        ),
+    )
+
+
+def suffix_array() -> None:
+    corpus = shelf.chosen("wiki")
+    if corpus.counts.word_count > _SMALL_CORPUS or corpus.source.index:
+        corpus = shelf.bundled("wiki")
+    counts = corpus.counts.in_memory("")
+    tokenizer = counts.tokenizer
+    with controls.row("search"):
+        usual = tokenizer.typeable(next(counts.text.sentences())[:2])
+        query = tokenizer.typed(controls.setting(st.text_input, "Count this", "query", usual))
+        if not query or "<s>" in query or "</s>" in query[:-1]:
+            raise LessonError("Type one or more tokens to count, without <s>.")
+        trace = trace_search(counts, query)
+        last = len(trace.probes) + 1
+        step = st.slider("Search step", 1, last, last, key=f"search-step-{last}")
+    wanted = quoted(tokenizer.label(query))
+    probe = trace.probes[step - 1] if step < last else None
+    rows = [_row(trace, row, probe, tokenizer.label) for row in range(len(trace.suffixes))]
+    safe.show(
+        tag(
+            "p.note",
+            _narration(probe, wanted) if probe else _conclusion(trace.found, wanted),
+            role="status",
+        ),
+        tag("ol.suffixes", *rows),
+        safe.small(
+            f"The sorted suffixes of the corpus {corpus.source.name}, each shown to the end of its "
+            "sentence."
+        ),
+    )
+
+
+def _narration(probe: Probe, wanted: str) -> str:
+    verdict = {-1: "sorts before", 0: "begins with", 1: "sorts after"}[probe.comparison]
+    later = probe.comparison < 0 or (probe.comparison == 0 and probe.finding == "last")
+    return (
+        f"Finding where {wanted} {'starts' if probe.finding == 'first' else 'stops'}, among rows "
+        f"{probe.low + 1} to {probe.high}. The middle one, row {probe.row + 1}, {verdict} it, so "
+        f"go on with the {'later' if later else 'earlier'} half."
+    )
+
+
+def _conclusion(found: range, wanted: str) -> str:
+    if not found:
+        return f"The two searches meet, so no row begins with {wanted}: its count is 0."
+    return (
+        f"Rows {found.start + 1} to {found.stop} begin with {wanted}. The width of that range is "
+        f"its count: {len(found)}."
+    )
+
+
+def _row(trace: Trace, row: int, probe: Probe | None, label: Callable[[list[str]], str]) -> Html:
+    _, tokens = trace.suffixes[row]
+    if probe is None:
+        return (
+            tag("li", tag("mark", label(tokens)), " ✓")
+            if row in trace.found
+            else tag("li", label(tokens))
+        )
+    if row == probe.row:
+        return tag("li", tag("mark", label(tokens)), " ◀")
+    return tag("li" if probe.low <= row < probe.high else "li.out", label(tokens))

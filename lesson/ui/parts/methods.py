@@ -1,0 +1,123 @@
+"""One context under two methods, with the recursion behind a chosen word."""
+
+import streamlit as st
+
+from lesson import figures
+from lesson.errors import LessonError, quoted
+from lesson.quiz.solving.wording import gram, p_of
+from lesson.smoothing import AddAlpha, Model
+from lesson.smoothing.discounting import KneserNey
+from lesson.smoothing.model import Prediction
+from lesson.smoothing.recursion import Recursive, Step
+from lesson.tokens import visible
+from lesson.ui import controls, next_words, safe, settings, shelf, working
+from lesson.ui.parts import widget
+from lesson.ui.parts.smoothing import studied
+from lesson.ui.safe import Html, tag
+
+TITLES = {
+    "add-alpha": "Add-α",
+    "stupid-backoff": "Stupid back-off",
+    "backoff": "Katz back-off",
+    "interpolation": "Interpolation",
+    "witten-bell": "Witten-Bell",
+    "absolute-discounting": "Absolute discounting",
+    "kneser-ney": "Kneser-Ney",
+    "modified-kneser-ney": "Modified Kneser-Ney",
+}
+
+
+def two_methods() -> None:
+    corpus = studied()
+    with controls.row("methods"):
+        order = controls.order_slider("n", 3)
+        context = widget.context_controls(corpus, order)
+        word_slot = st.container()
+    columns = st.columns(2, gap="medium")
+    predictions: dict[int, Prediction] = {}
+    chosen: list[str] = []
+    for side, (name, usual) in enumerate([("left", "add-alpha"), ("right", "modified-kneser-ney")]):
+        with columns[side], controls.explained():
+            with controls.row(name):
+                chosen.append(controls.choice(f"Method on the {name}", name, usual, TITLES))
+                changes = _parameters(
+                    chosen[-1], corpus.options.alpha, ask=chosen.count(chosen[-1]) == 1
+                )
+            predictions[side] = shelf.model(corpus, n=order, smoothing=chosen[-1], **changes).next(
+                context
+            )
+    if not predictions:
+        return
+    leading = predictions[max(predictions)]
+    with word_slot:
+        word = widget.word_picker(leading)
+    tokens = [row.token for row in leading.top(8)]
+    bars = {
+        side: next_words.bars_of(p, list(map(p.row, tokens))) for side, p in predictions.items()
+    }
+    top = max(bar.value for each in bars.values() for bar in each)
+    for side, prediction in predictions.items():
+        with columns[side]:
+            model = prediction.model
+            if prediction.defined:
+                axis = "probability (count)" if model.gives_probabilities else "score (count)"
+                next_words.draw(prediction, bars[side], axis, marked=word, top=top)
+            safe.show(_working(model, context, word), safe.notes(model.notes))
+    safe.show(safe.notes(leading.notes), safe.small(f"Convention {leading.model.convention}."))
+
+
+def _parameters(method: str, usual_alpha: float, ask: bool) -> dict[str, object]:
+    """When both sides use one method, the left's control serves both."""
+    if method == "add-alpha":
+        alpha = controls.alpha_slider("alpha", usual_alpha) if ask else None
+        return {"alpha": alpha if ask else settings.get("alpha", usual_alpha)}
+    if method != "interpolation":
+        return {}
+    if ask:
+        label, empty = "Weights, highest order first", "Fitted; or 0.6 0.3 0.1"
+        controls.setting(st.text_input, label, "weights", "", placeholder=empty)
+    typed = settings.get("weights", "")
+    try:
+        return {"weights": tuple(map(float, typed.replace(",", " ").split())) or None}
+    except ValueError:
+        raise LessonError(
+            f"{quoted(typed)} is not a list of weights such as 0.6 0.3 0.1."
+        ) from None
+
+
+def _working(model: Model, context: str, word: str) -> Html:
+    tokenizer = model.counts.tokenizer
+    if isinstance(model, AddAlpha):
+        return working.fraction(model.ratio(context, word), tokenizer)
+    assert isinstance(model, Recursive)
+    if not (steps := model.steps(context, word)):
+        return tag("p", f"{quoted(visible(word))} is not in V, so it gets 0.")
+    lines = [_step(model, step, word) for step in steps]
+    if model.floor:
+        even = f"1 / {model.vocabulary_size:,} = {figures.figure(model.floor, 4)}"
+        lines.insert(0, tag("li", tag("span.small", "Start evenly over V"), tag("div", even)))
+    return tag("ol.recursion", *lines)
+
+
+def _step(model: Recursive, step: Step, word: str) -> Html:
+    order, lower = len(step.context) + 1, figures.figure(step.lower, 4)
+    name = p_of(word, step.context, model.counts.tokenizer)
+    name = name if model.gives_probabilities else f"S{name[1:]}"
+    passed = f"{step.weight_working or figures.plain(step.weight)} × {lower}"
+    if not step.total:
+        why, arithmetic = "the context was never seen", passed
+    elif model.interpolates:
+        plain = (
+            not isinstance(model, KneserNey) or order == model.order or step.context[:1] == ["<s>"]
+        )
+        why = f"{'count' if plain else 'continuation count'} {step.count:,}"
+        arithmetic = f"{step.own_working} + {passed}"
+    elif step.count:
+        why, arithmetic = f"count {step.count:,}, so no backing off", step.own_working
+    else:
+        why, arithmetic = "never seen, so back off", passed
+    return tag(
+        "li",
+        tag("span.small", f"{gram(order).capitalize()}: {why}"),
+        tag("div", f"{name} = {arithmetic} = ", tag("b", figures.figure(step.value, 4))),
+    )

@@ -1,0 +1,240 @@
+"""The first steps of the smoothing story: sparsity, choosing α, and continuation counts."""
+
+from functools import partial
+
+import streamlit as st
+
+from lesson import figures, studies
+from lesson.corpus import Corpus
+from lesson.errors import quoted
+from lesson.tokens import visible
+from lesson.ui import charts, controls, holdings, safe, settings, shelf
+from lesson.ui.safe import tag
+
+_TOY_WORDS = 20
+_TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
+
+
+def studied() -> Corpus:
+    corpus = shelf.chosen(shelf.LARGE)
+    corpus.counts.in_memory("Comparing methods")
+    holdings.mine().allow_studies(corpus)
+    return corpus
+
+
+def heldout_named(corpus: Corpus, split: studies.Split) -> str:
+    size = figures.counted(split.heldout.word_count, "token")
+    if corpus.heldout:
+        return f"The held-out text is the corpus's own held-out part ({size})."
+    return f"The held-out text is the last tenth ({size}), tested against the other nine."
+
+
+def _large(number: int) -> str:
+    return f"{number:,}" if number < 10**6 else figures.figure(number)
+
+
+def sparsity() -> None:
+    corpus = studied()
+    counts, split = corpus.counts.in_memory(""), studies.Split.of(corpus)
+    rows = [
+        studies.sparsity(counts, split, n)
+        for n in controls.with_progress(studies.ORDERS, "Counting…")
+    ]
+    shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
+    points = [(r.order, r.possible, "possible") for r in rows] + [
+        (r.order, r.seen, "seen") for r in rows if r.seen
+    ]
+    orders, sizes, series = zip(*points, strict=True)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        charts.draw(
+            charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
+            {
+                "x": orders,
+                "y": list(map(float, sizes)),
+                "series": series,
+                "text": [_large(size) if n in (1, 3, 5) else "" for n, size, _ in points],
+            },
+            f"Line chart. At order 5, {_large(rows[-1].possible)} n-grams are possible and "
+            f"{rows[-1].seen:,} were seen.",
+        )
+    with right:
+        safe.show(tag("p.title", tag("b", "Held-out n-grams never seen")))
+        values = [100 * row.unseen / (row.heldout or 1) for row in rows]
+        data = charts.bar_data([f"n = {row.order}" for row in rows], values, shares)
+        charts.draw(
+            charts.bars(len(rows), "per cent"), data, f"Bar chart, by order: {', '.join(shares)}."
+        )
+    safe.show(
+        safe.small(
+            f"N-grams of {counts.tokenizer.unit}s alone, without <s> or </s>. "
+            f"{heldout_named(corpus, split)}"
+        ),
+        charts.as_table(
+            "Sparsity",
+            ["order", "possible", "seen", "held out", "never seen", "share"],
+            [
+                [r.order, _large(r.possible), *(f"{n:,}" for n in r[2:]), s]
+                for r, s in zip(rows, shares, strict=True)
+            ],
+        ),
+    )
+
+
+def bigram_table() -> None:
+    corpus = shelf.chosen(shelf.LARGE)
+    note = ""
+    if len(corpus.counts.vocabulary.words) > _TOY_WORDS or corpus.source.index:
+        corpus, note = (
+            shelf.bundled("wiki"),
+            "This corpus's table is too large to draw, so this is wiki's. ",
+        )
+    with controls.row("table"):
+        shown = controls.view("Show", "table", _TABLES)
+        alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
+    cells = studies.bigram_table(corpus.counts.in_memory(""), corpus.options.rules, alpha)
+    values = [
+        {"counts": c.seen, "probabilities": c.probability, "adjusted": c.adjusted}[shown]
+        for c in cells
+    ]
+    texts = [
+        "0/0"
+        if v is None
+        else f"{v}"
+        if shown == "counts"
+        else f"{figures.to_places(v, 2)}"
+        if v >= 0.005 or not v
+        else "<.01"
+        for v in values
+    ]
+    most = max(value or 0 for value in values) or 1
+    contexts, tokens = (
+        [visible(cell.context) for cell in cells],
+        [visible(cell.token) for cell in cells],
+    )
+    rows, columns = list(dict.fromkeys(contexts)), list(dict.fromkeys(tokens))
+    empty = sum(not cell.seen for cell in cells)
+    charts.draw(
+        charts.heat_map(len(rows), "context", "next token"),
+        {
+            "row": contexts,
+            "column": tokens,
+            "shade": [(v or 0) / most for v in values],
+            "text": texts,
+        },
+        f"Heat map of the bigram table. {empty} of its {len(cells)} counts are 0.",
+    )
+    meaning = {
+        "counts": f"{empty} of the {len(cells)} cells are 0.",
+        "probabilities": "Each cell is (count + α) / (the row's count + α|V|).",
+        "adjusted": (
+            "Each cell is its probability times the row's count: what smoothing leaves of it."
+        ),
+    }[shown]
+    lines = [
+        [name, *texts[at * len(columns) : (at + 1) * len(columns)]] for at, name in enumerate(rows)
+    ]
+    safe.show(
+        safe.small(f"{note}{meaning} Convention {corpus.model().convention}."),
+        charts.as_table("The bigram table", ["context", *columns], lines),
+    )
+
+
+def choosing_alpha() -> None:
+    corpus = studied()
+    with controls.row("tune"):
+        order = controls.order_slider("tune_n", 2)
+        button = st.empty()
+    with st.spinner("Trying each α…"):
+        trials = studies.alpha_trials(corpus.counts.in_memory(""), order, corpus.options.rules)
+    best, alphas = studies.best_trial(trials), [trial.alpha for trial in trials]
+    name, lowest = figures.plain(best.alpha), figures.perplexity(best.validation)
+    taken = {"corpus": corpus.source.name, "n": order, "alpha": best.alpha}
+    if button.button(f"Take α = {name}", on_click=partial(settings.update, **taken)):
+        st.rerun()
+    charts.draw(
+        charts.lines(
+            ("validation", "training"), "α (log scale)", "perplexity (log scale)", log_x=True
+        ),
+        {
+            "x": alphas * 2,
+            "y": [trial.validation for trial in trials] + [trial.training for trial in trials],
+            "series": ["validation"] * len(trials) + ["training"] * len(trials),
+            "text": [f"best: {lowest}" * (trial is best) for trial in trials] + [""] * len(trials),
+        },
+        f"Line chart. Validation perplexity is lowest, {lowest}, at α = {name}.",
+    )
+    notes = []
+    if settings.among(taken) == taken:
+        notes.append(
+            f"α = {name} and n = {order} are now set, in the next step and in the lesson's widget."
+        )
+    if best in (trials[0], trials[-1]):
+        notes.append(
+            "The best α is at the edge of those tried, so a more extreme one may be better."
+        )
+    convention = corpus.model().convention
+    unknown = "" if convention.unknown else " Its unknown words are left out."
+    safe.show(
+        safe.notes(notes),
+        safe.small(
+            "The validation text is the last tenth of the training text, and is not "
+            f"counted.{unknown} Convention {convention}."
+        ),
+        charts.as_table(
+            "Perplexity by α",
+            ["α", "training", "validation"],
+            [[figures.plain(alpha), *map(figures.perplexity, both)] for alpha, *both in trials],
+        ),
+    )
+
+
+def continuations() -> None:
+    counts = studied().counts.in_memory("")
+    narrow, wide = studies.habits(counts)
+    habits, names = (
+        list(dict.fromkeys([*narrow, wide])),
+        ("occurrences", "different tokens before it"),
+    )
+    first, token = narrow[0], quoted(visible(narrow[0].token))
+    story = (
+        f"{token} occurs {figures.counted(first.occurrences, 'time')}, {first.after_usual:,} of "
+        "them after "
+        f"{quoted(visible(first.usual))}. It follows "
+        f"{figures.counted(first.different, 'different token')}."
+    )
+    if wide.different > first.different:
+        story += (
+            f" {quoted(visible(wide.token))} is no commoner ({wide.occurrences:,}), yet follows "
+            f"{wide.different:,}. After a new context, it is the better bet."
+        )
+    safe.show(tag("p", story))
+    values = [number for habit in habits for number in (habit.occurrences, habit.different)]
+    charts.draw(
+        charts.paired_bars(names, "count", len(habits)),
+        {
+            "label": [visible(habit.token) for habit in habits for _ in names],
+            "series": names * len(habits),
+            "value": values,
+            "text": [f"{value:,}" for value in values],
+        },
+        f"Bar chart. {story}",
+    )
+    safe.show(
+        safe.small(
+            "Found among the 1,000 commonest tokens. <s> counts as a token that stands before."
+        ),
+        charts.as_table(
+            "Continuation counts",
+            ["token", *names, "usually after"],
+            [
+                [
+                    visible(h.token),
+                    f"{h.occurrences:,}",
+                    f"{h.different:,}",
+                    f"{visible(h.usual)} ({h.after_usual:,})",
+                ]
+                for h in habits
+            ],
+        ),
+    )

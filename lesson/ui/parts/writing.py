@@ -1,0 +1,240 @@
+"""Watch a model write: all at once, a token at a time, or five orders side by side."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from lesson import figures
+from lesson.copying import Copies
+from lesson.corpus import Corpus
+from lesson.counting import Searchable
+from lesson.errors import LessonError
+from lesson.sampling import MAX_TOKENS, Sampler
+from lesson.smoothing.model import Prediction
+from lesson.tokens import END_MARKER, visible
+from lesson.ui import controls, next_words, safe, settings, shelf, working
+from lesson.ui.parts.methods import TITLES
+from lesson.ui.safe import Html, tag
+
+SETTINGS = (
+    "prompt",
+    "order",
+    "view",
+    "seed",
+    "count",
+    "smoothing",
+    "write_alpha",
+    "temperature",
+    "greedy",
+    "min_choices",
+)
+
+_VIEWS = {"text": "Whole text", "steps": "One token at a time", "orders": "Orders side by side"}
+_ORDERS = {order: order.replace("inf", "∞") for order in settings.GENERATING_ORDERS}
+
+
+def writing() -> None:
+    corpus = shelf.for_writing(shelf.LARGE)
+    view = controls.view("View", "view", _VIEWS)
+    with controls.row("writing"):
+        prompt = controls.setting(
+            st.text_input, "Prompt", "prompt", "", placeholder="Empty starts a sentence"
+        )
+        order = settings.get("order", "3")
+        if view != "orders":
+            controls.choice("Order n", "order", "3", _ORDERS, control=st.select_slider)
+        st.button(
+            "Write another",
+            type="primary",
+            on_click=lambda: settings.update(seed=secrets.randbelow(10**6)),
+        )
+    with st.container(), controls.explained():
+        if view == "orders":
+            _side_by_side(corpus, prompt)
+        elif view == "steps":
+            _steps(_sampler(corpus, order), prompt)
+        else:
+            _whole(_sampler(corpus, order), prompt)
+        safe.show(
+            safe.small(f"Seed {settings.get('seed', 1)}. Convention {corpus.model().convention}.")
+        )
+    _drawer(corpus)
+
+
+def _usual_count(counts: Searchable) -> int:
+    return 60 if counts.tokenizer.spaced else 200
+
+
+def _drawer(corpus: Corpus) -> None:
+    drawer = controls.drawer("Smoothing, temperature and seed", "sampling")
+    if not drawer.open:
+        return
+    with drawer:
+        with controls.row("sampling"):
+            if controls.choice("Smoothing", "smoothing", "add-alpha", TITLES) == "add-alpha":
+                controls.alpha_slider("write_alpha", 0)
+            controls.setting(st.slider, "Fewest choices at each step", "min_choices", 1, 1, 10)
+        with controls.row("dice"):
+            greedy = controls.setting(st.checkbox, "Greedy: always the likeliest", "greedy", False)
+            controls.setting(
+                st.slider, "Temperature", "temperature", 1.0, 0.1, 3.0, step=0.1, disabled=greedy
+            )
+            controls.setting(st.number_input, "Seed", "seed", 1, 0, 10**9)
+            controls.setting(
+                st.number_input, "Most tokens", "count", _usual_count(corpus.counts), 1, MAX_TOKENS
+            )
+
+
+def _sampler(corpus: Corpus, order: str) -> Sampler:
+    smoothing, alpha = settings.get("smoothing", "add-alpha"), settings.get("write_alpha", 0)
+    if order == "inf" and smoothing != "add-alpha":
+        raise LessonError(
+            f"{TITLES[smoothing]} needs a fixed order. Choose one, or use add-α with ∞."
+        )
+    model = shelf.model(
+        corpus, n=order if order == "inf" else int(order), smoothing=smoothing, alpha=alpha
+    )
+    temperature = 0 if settings.get("greedy") else settings.get("temperature", 1)
+    choices = settings.get("min_choices", 1)
+    return Sampler(model, temperature, choices if choices > 1 else 0)
+
+
+def _write(sampler: Sampler, prompt: str) -> tuple[list[str], bool]:
+    count = settings.get("count", _usual_count(sampler.model.counts))
+    written = sampler.generate(prompt, count, settings.get("seed", 1))
+    return written.tokens, written.ended
+
+
+def _coloured(
+    counts: Searchable, prompt: str, tokens: Sequence[str], ended: bool, name: str
+) -> tuple[Html, Html, Copies]:
+    """The text with its copies marked and numbered, and the list of where each stands."""
+    tokenizer, copies = counts.tokenizer, Copies.of(counts, tokens)
+    shortest = 4 if tokenizer.spaced else 15
+    pieces: list[object] = [tag("b", tokenizer.prose(tokenizer.typed(prompt)))]
+    places: list[Html] = []
+    for span, text in zip(spans := copies.spans(), tokenizer.pieces(tokens, spans), strict=True):
+        if len(span) < shortest:
+            pieces.append(text)
+            continue
+        match = counts.match(counts.vocabulary.ids(tokens[span.start : span.stop]))
+        number, anchor = len(places) + 1, f"copy-{name}-{len(places) + 1}"
+        others = f" It occurs {match.count:,} times." * (match.count > 1)
+        places.append(tag("li", working.marked(match.places(1)[0], tokenizer), others, id=anchor))
+        gap, text = text[: len(text) - len(text.lstrip(" "))], text.lstrip(" ")
+        pieces += [
+            gap,
+            tag(f"a.copy.copy{number % 2}", text, tag("sup", number), href=f"#{anchor}"),
+        ]
+    pieces.append(tag("span.small", " </s>" if ended else " …"))
+    title = f"Where the copies of {shortest} tokens or more stand in the corpus"
+    listing = safe.folded(title, tag("ol.places", *places)) if places else Html("")
+    return tag("p.written", *pieces), listing, copies
+
+
+def _new_share(copies: Copies) -> str:
+    return "too short" if copies.new_share is None else figures.percent(copies.new_share)
+
+
+def _whole(sampler: Sampler, prompt: str) -> None:
+    text, listing, copies = _coloured(
+        sampler.model.counts, prompt, *_write(sampler, prompt), "text"
+    )
+    longest = ("Longest copy", figures.counted(copies.longest, "token"))
+    safe.show(
+        text,
+        safe.figures(longest, ("New 4-grams", _new_share(copies))),
+        listing,
+        safe.notes(sampler.model.notes),
+    )
+
+
+def _side_by_side(corpus: Corpus, prompt: str) -> None:
+    cards = []
+    for order in ("1", "2", "3", "4", "inf"):
+        # The other methods need a fixed order, so ∞ is shown unsmoothed beside them.
+        plain = order == "inf" and settings.get("smoothing", "add-alpha") != "add-alpha"
+        sampler = _sampler(corpus, "1" if plain else order)
+        if plain:
+            sampler = replace(sampler, model=corpus.model(n="inf", alpha=0))
+        text, listing, copies = _coloured(corpus.counts, prompt, *_write(sampler, prompt), order)
+        title = tag("b", f"n = {_ORDERS[order]}{', unsmoothed' * plain}")
+        measured = safe.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
+        cards.append(tag("div", title, measured, text, listing))
+    safe.show(tag("div.cards", *cards))
+
+
+def _steps(sampler: Sampler, prompt: str) -> None:
+    recipe = settings.among([*SETTINGS, *settings.CORPUS, "also"]), sampler.model.counts.word_count
+    if st.session_state.get("steps-recipe") != recipe:
+        st.session_state["steps-recipe"], st.session_state["steps"] = recipe, []
+    steps: list[str] = st.session_state["steps"]
+    ended = steps[-1:] == [END_MARKER]
+    tokens, counts = steps[: len(steps) - ended], sampler.model.counts
+    stopped = ended or len(steps) >= MAX_TOKENS
+    upcoming = sampler.choices(prompt, tokens)
+    with controls.row("steps"):
+        drawn = (
+            [] if stopped else sampler.generate(prompt, 1, settings.get("seed", 1), tokens).tokens
+        )
+        st.button(
+            "Draw a token", on_click=steps.extend, args=(drawn or [END_MARKER],), disabled=stopped
+        )
+        possible = {visible(row.token): row.token for row in upcoming.top(100) if row.probability}
+        key = controls.hold("own-choice", None)
+
+        def choose() -> None:
+            steps.extend(
+                token for label, token in possible.items() if label == st.session_state[key]
+            )
+
+        st.selectbox(
+            "Or choose it",
+            possible,
+            index=None,
+            key=key,
+            on_change=choose,
+            placeholder="Choose",
+            disabled=stopped,
+        )
+        st.button("Undo", on_click=partial(steps.__delitem__, slice(-1, None)), disabled=not steps)
+    text, listing, _ = _coloured(counts, prompt, tokens, ended, "steps")
+    safe.show(text, listing)
+    last, following = st.columns(2, gap="medium") if steps else (None, st.container())
+    if last:
+        with last:
+            _bars("The last token came from these", sampler.choices(prompt, steps[:-1]), steps[-1])
+    if not ended:
+        with following:
+            _bars("The next will come from these", upcoming)
+
+
+def _bars(title: str, prediction: Prediction, marked: str = "") -> None:
+    used = f"{next_words.heading(prediction)}: order {prediction.effective_n}"
+    safe.show(tag("p.title", tag("b", title), " ", tag("span", used)))
+    rows = [row for row in prediction.top(8) if row.probability]
+    if marked and marked not in [row.token for row in rows]:
+        rows.append(prediction.row(marked))
+    next_words.draw(prediction, next_words.bars_of(prediction, rows), marked=marked)
+
+
+def combining_drawer() -> None:
+    drawer = controls.drawer("Count other corpora too", "also")
+    if not drawer.open:
+        return
+    first, also = settings.get("corpus", shelf.LARGE), settings.get("also", "").split("/")
+    keys: dict[str, str] = {}
+
+    def ticked() -> None:
+        names = [name for name, key in keys.items() if st.session_state[key] and name != first]
+        settings.update(also="/".join(names) or None)
+
+    with drawer, st.container(horizontal=True):
+        for name in shelf.names():
+            keys[name] = controls.hold(f"also-{name}", name == first or name in also)
+            if name != shelf.OWN or shelf.has_own_text():
+                title = "your own text" if name == shelf.OWN else safe.label(name)
+                st.checkbox(title, key=keys[name], on_change=ticked, disabled=name == first)

@@ -1,0 +1,57 @@
+"""The projector's view: one part at a time, in large type, with no prose."""
+
+import segno
+import streamlit as st
+
+from lesson.ui import browser, catalogue, controls, questions, safe, settings
+from lesson.ui.hosting import room_addresses, who_can_reach
+from lesson.ui.safe import tag
+from lesson.ui.tries import TRIES
+
+_ROOM = "room"
+_STEPS = list(TRIES.values())
+
+
+def _go(step: int) -> None:
+    step = max(1, min(step, len(_STEPS)))
+    questions.set_widget(_STEPS[step - 1].settings)
+    settings.update(part="widget", step=step)
+
+
+def present() -> None:
+    browser.style("presenter.css")
+    parts = catalogue.parts()
+    titles = {name: part.title for name, part in parts.items()} | {_ROOM: "Join on your phone"}
+    if (name := settings.get("part", "widget")) not in titles:
+        safe.problem(catalogue.no_such_part(name))
+        settings.clear("part")
+    step = min(settings.get("step", 0), len(_STEPS))
+    # A link may name a step alone, without that step's settings.
+    if step and not st.session_state.get("presenting"):
+        settings.update(**_STEPS[step - 1].settings | settings.chosen())
+    st.session_state["presenting"] = True
+    with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
+        name = controls.choice("Part", "part", "widget", titles, label_visibility="collapsed")
+        if name == "widget":
+            controls.setting(st.toggle, "Predict, then reveal", "predict", False)
+        st.button("Back", key="back", shortcut="B", on_click=_go, args=(step - 1,))
+        st.button("Next", key="forward", shortcut="N", on_click=_go, args=(step + 1,))
+        st.page_link(st.session_state["home"], label="Exit")
+    if name == "widget" and step:
+        safe.show(tag("p.step", f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"))
+    if name == _ROOM:
+        _room()
+    elif catalogue.corpus_bar(parts[name].page):
+        catalogue.show(name)
+
+
+def _room() -> None:
+    host = st.get_option("server.address") or "0.0.0.0"
+    addresses = room_addresses(host, st.get_option("server.port"))
+    for address in addresses[:1]:
+        code = segno.make_qr(address).png_data_uri(scale=12, border=3)
+        safe.show(
+            tag("div.room", tag("img", src=code, alt=f"QR code for {address}"), tag("p", address))
+        )
+    others = [f"If that does not open, try {', '.join(addresses[1:])}."] * (len(addresses) > 1)
+    safe.show(safe.notes([who_can_reach(host), *others]))

@@ -1,0 +1,53 @@
+"""Links to a part as it stands, and the snippet that embeds it."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from lesson.ui import controls, safe, settings, shelf
+from lesson.ui.hosting import HOSTING, base_path, is_loopback
+
+
+def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
+    here = urlsplit(st.context.url or "http://localhost:8501")
+    base = HOSTING.public_url or f"{here.scheme}://{here.netloc}{base_path()}"
+    query = urlencode(wanted, errors="replace")
+    return f"{base}{page}{'?' * bool(query)}{query}{'#' * bool(anchor)}{anchor}"
+
+
+def share(
+    part: str, title: str, page: str, names: Iterable[str], always: Mapping[str, str]
+) -> None:
+    drawer = controls.drawer("Share", f"share-{part}")
+    if not drawer.open:
+        return
+    wanted = {name: text for name in names if (text := settings.chosen().get(name)) is not None}
+    notes = []
+    own = shelf.OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
+    if not own:
+        wanted.pop("text", None)
+    elif "text" not in wanted:
+        notes.append(
+            "Your text cannot travel in the link: only a pasted text of up to about "
+            f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
+        )
+    for name, text in list(wanted.items()):
+        if not settings.fits_in_address(text):
+            notes.append(f"The {name} text is too long to travel in the link, and is left out.")
+            del wanted[name]
+    address = link(page, wanted | dict(always), part)
+    if is_loopback(urlsplit(address).hostname or ""):
+        notes.append("This address works only on this computer.")
+    embedded = link("embed", {"embed": "true", "part": part} | wanted)
+    with drawer:
+        safe.show(safe.notes(notes), safe.small("A link, with these settings:"))
+        st.code(address, None, wrap_lines=True)
+        safe.show(safe.small("This part alone, for a wiki or a course page:"))
+        st.code(
+            f'<iframe src="{escape(embedded)}" title="{escape(title)}" '
+            'width="100%" height="900" style="border: 0"></iframe>',
+            None,
+            wrap_lines=True,
+        )

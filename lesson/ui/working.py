@@ -1,0 +1,82 @@
+"""Where a number came from: its fraction, and the places in the corpus that were counted."""
+
+from lesson import figures
+from lesson.counting import Counts, Place
+from lesson.errors import quoted
+from lesson.quiz.solving.wording import p_of
+from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.tokens import Tokenizer, visible
+from lesson.ui.safe import Html, join, small, tag
+
+SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
+_PLACES = 5
+
+
+def stacked(top: object, bottom: object) -> Html:
+    return tag("span.fraction", tag("span", top), tag("span.unseen", " / "), tag("span", bottom))
+
+
+def fraction(ratio: Ratio, tokenizer: Tokenizer) -> Html:
+    name = p_of(ratio.token, ratio.context, tokenizer)
+    if not ratio.in_vocabulary:
+        return tag("p", f"{name} = 0, because {quoted(visible(ratio.token))} is not in V.")
+    steps: list[object] = [name]
+    if ratio.alpha:
+        alpha = figures.plain(ratio.alpha)
+        top = join([tag("b.counted", f"{ratio.count:,}"), " + ", tag("span.added", alpha)])
+        added = tag("span.added", f"{alpha} × {ratio.vocabulary_size:,}")
+        steps.append(stacked(top, join([f"{ratio.context_count:,} + ", added])))
+    steps.append(stacked(figures.plain(ratio.numerator), figures.plain(ratio.denominator)))
+    steps.append(tag("b", figures.probability(ratio.value)))
+    return tag("p.working", join(steps, " = "))
+
+
+def marked(place: Place, tokenizer: Tokenizer) -> Html:
+    gap = " " * tokenizer.spaced
+    before, found, after = map(tokenizer.label, place[1:])
+    return join(
+        [before, gap, tag("mark", found), gap, after, " ", tag("span.small", f"({place.where})")]
+    )
+
+
+def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
+    counts, label = model.counts, model.counts.tokenizer.label
+    ngram = [*ratio.context, ratio.token]
+    times = f"{quoted(label(ngram))} occurs {figures.counted(ratio.count, 'time')}"
+    if isinstance(counts, Counts) and counts.word_count <= SMALL_CORPUS:
+        key: list[object] = [tag("mark", times)]
+        if ratio.context:
+            followed = figures.counted(ratio.context_count, "time")
+            key += ["; ", tag("u", f"a token follows {quoted(label(ratio.context))} {followed}")]
+        return join([tag("div.corpus", *_whole_corpus(model, counts, ratio)), small(*key, ".")])
+    match = counts.match(counts.vocabulary.ids(ngram))
+    places = match.places(
+        _PLACES if ratio.count else 0, margin=3 if counts.tokenizer.spaced else 12
+    )
+    lines = (tag("div", marked(place, counts.tokenizer)) for place in places)
+    first = f"; these are the first {_PLACES}" * (ratio.count > _PLACES)
+    return join([tag("div.corpus", *lines) if places else "", small(f"{times}{first}.")])
+
+
+def _whole_corpus(model: AddAlpha, counts: Counts, ratio: Ratio) -> list[Html]:
+    *context, token = counts.vocabulary.ids([*ratio.context, ratio.token])
+    ids = counts.tokens.tolist()
+    underlined: set[int] = set()
+    highlighted: set[int] = set()
+    for start in counts.match(context).positions().tolist():
+        after = start + len(context)
+        if model.predicts(ids[after]):
+            underlined.update(range(start, after))
+            if ids[after] == token:
+                highlighted.update(range(start, after + 1))
+
+    def shown(position: int) -> Html:
+        text = join([visible(counts.vocabulary.tokens[ids[position]])])
+        text = tag("u", text) if position in underlined else text
+        return tag("mark", text) if position in highlighted else text
+
+    rules, lines = model.convention, []
+    for start, length in zip(counts.starts.tolist(), counts.text.lengths.tolist(), strict=True):
+        positions = range(start + (not rules.start), start + length - (not rules.end))
+        lines.append(tag("div", join(map(shown, positions), " " * counts.tokenizer.spaced)))
+    return lines

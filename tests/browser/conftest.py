@@ -1,0 +1,45 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.learner import FLAGS, Learner
+from tests.serving import lesson_server
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(
+            "Chromium is not on PATH"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with lesson_server() as started:
+        yield started
+        assert "Traceback" not in started.output()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a page as a new learner. No test may end with an error shown or a request sent out."""
+    learners = []
+
+    def visit(path="", at=server.url, before="", **options):
+        learners.append(Learner(browser, at, before, **options))
+        return learners[-1].open(path)
+
+    yield visit
+    for learner in learners:
+        crashes, outside = learner.root.get_by_test_id("stException").count(), learner.outside
+        learner.page.context.close()
+        assert (crashes, outside) == (0, [])
