@@ -53,7 +53,7 @@ def explain(
 ) -> None:
     """Find the convention or the slip that gives a number."""
     from lesson.quiz import grading
-    from lesson.quiz.explaining import Asks, homework_key
+    from lesson.quiz.explaining import NO_CAUSE, Asks, homework_key
 
     if (word is None) == (text is None):
         raise LessonError("Give either --context and --word, or --text.")
@@ -66,7 +66,7 @@ def explain(
     lines = [describe(corpus.model(), corpus.options), graded.message]
     lines += [cause.message for cause in graded.causes]
     if graded.verdict == "incorrect" and not graded.causes:
-        lines.append("No convention or slip that we know gives that number.")
+        lines.append(NO_CAUSE)
     report(as_json, _fields(graded), lines)
 
 

@@ -14,6 +14,8 @@ from lesson.quiz.solving.probabilities import probability_key, text_key
 
 Asks = Literal["probability", "product", "perplexity"]
 
+NO_CAUSE = "No convention or slip that we know gives that number."
+
 _REREAD_TOKENS = 5_000  # homework is short; a book is not read three more times
 _READINGS = {
     "--keep-case": {"keep_case": True},

@@ -26,7 +26,11 @@ def as_table(name: str, header: Sequence[str], rows: Any) -> safe.Html:
 
 def _finished(chart: Any, height: int) -> Spec:
     spec: Spec = (
-        chart.properties(height=height, padding={"top": 4, "bottom": 4, "left": 2, "right": 4})
+        chart.properties(
+            height=height,
+            autosize=alt.AutoSizeParams(type="fit", contains="padding", resize=True),
+            padding={"top": 4, "bottom": 4, "left": 2, "right": 4},
+        )
         .configure_axis(
             labelFontSize=14,
             titleFontSize=14,
@@ -81,7 +85,7 @@ def bar_data(
     labels: Sequence[str], values: Sequence[float], texts: Sequence[str], top: float = 0
 ) -> dict[str, Sequence[Any]]:
     """`top` puts two charts on one scale."""
-    reach = 1.2 * (max(top, *values) or 1)
+    reach = max(top, *values) or 1
     return {"label": labels, "value": values, "text": texts, "reach": [reach] * len(labels)}
 
 

@@ -30,15 +30,17 @@ def present() -> None:
     if step and not st.session_state.get("presenting"):
         settings.update(**_STEPS[step - 1].settings | settings.chosen())
     st.session_state["presenting"] = True
+    if step:
+        titles["widget"] = f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"
     with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
-        name = controls.choice("Part", "part", "widget", titles, label_visibility="collapsed")
+        name = controls.choice(
+            "Part", "part", "widget", titles, variant=step, label_visibility="collapsed"
+        )
         if name == "widget":
             controls.setting(st.toggle, "Predict, then reveal", "predict", False)
         st.button("Back", key="back", shortcut="B", on_click=_go, args=(step - 1,))
         st.button("Next", key="forward", shortcut="N", on_click=_go, args=(step + 1,))
         st.page_link(st.session_state["home"], label="Exit")
-    if name == "widget" and step:
-        safe.show(tag("p.step", f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"))
     if name == _ROOM:
         _room()
     elif catalogue.corpus_bar(parts[name].page):

@@ -23,9 +23,9 @@ class Asking:
         self.fragments = [*fragments, browser.FRAGMENT]
         self.inputs: list[str] = []
 
-    def draw(self, number: int | None = None) -> None:
+    def draw(self, number: int | None = None, same_corpus: bool = False) -> None:
         """With its own check, hint and solution."""
-        with self.frame(number):
+        with self.frame(number, same_corpus):
             self.answer_field()
             with st.container(horizontal=True, vertical_alignment="center"):
                 self._button("Check", "check", self._check, "secondary")
@@ -35,9 +35,11 @@ class Asking:
                 self.widget_link()
             if st.session_state.get(f"hinted-{self.name}"):
                 safe.write(self.question.hint)
-            self.outcome()
+            self.outcome("Change your answer and check again.")
 
-    def frame(self, number: int | None) -> st.delta_generator.DeltaGenerator:
+    def frame(
+        self, number: int | None, same_corpus: bool = False
+    ) -> st.delta_generator.DeltaGenerator:
         question, box = self.question, st.container(border=True, key=f"question-{self.name}")
         with box:
             lead = f"{number}. " if number else ""
@@ -47,7 +49,8 @@ class Asking:
                 safe.show(tag("p", tag("b", lead), question.prompt))
             if question.corpus or question.convention:
                 lines = tag("div.corpus", *(tag("div", line) for line in question.corpus))
-                safe.show(lines if question.corpus else "", safe.small(question.convention))
+                setting = [lines if question.corpus else "", safe.small(question.convention)]
+                safe.show(*[safe.folded("The same corpus", *setting)] if same_corpus else setting)
         return box
 
     def answer_field(self, disabled: bool = False) -> None:
@@ -79,10 +82,10 @@ class Asking:
                     name, key=field, on_change=self._draft, disabled=disabled, autocomplete="off"
                 )
 
-    def outcome(self) -> None:
+    def outcome(self, if_unexplained: str = "") -> None:
         record = browser.progress()[self.name]
         if record.checked:
-            show_grade(grade(self.question.key, record.answer))
+            show_grade(grade(self.question.key, record.answer), if_unexplained)
         if record.revealed:
             show_solution(self.question)
 
@@ -131,9 +134,11 @@ def _precision(key: Key) -> str:
     return ", as a whole number" if key.is_count else f", as a fraction or to {key.precision}"
 
 
-def show_grade(graded: Grade) -> None:
+def show_grade(graded: Grade, if_unexplained: str = "") -> None:
+    unexplained = graded.verdict == "incorrect" and not graded.causes
+    message = f"{graded.message} {if_unexplained * unexplained}".strip()
     causes = tag("ul", *(tag("li", cause.message) for cause in graded.causes))
-    verdict = tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", graded.message)
+    verdict = tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", message)
     safe.show(
         tag(f"div.note.{graded.verdict}", verdict, causes if graded.causes else "", role="status")
     )

@@ -43,12 +43,12 @@ def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
     counts, label = model.counts, model.counts.tokenizer.label
     ngram = [*ratio.context, ratio.token]
     times = f"{quoted(label(ngram))} occurs {figures.counted(ratio.count, 'time')}"
-    if isinstance(counts, Counts) and counts.word_count <= SMALL_CORPUS:
+    if whole := small_corpus(model, ratio):
         key: list[object] = [tag("mark", times)]
         if ratio.context:
             followed = figures.counted(ratio.context_count, "time")
             key += ["; ", tag("u", f"a token follows {quoted(label(ratio.context))} {followed}")]
-        return join([tag("div.corpus", *_whole_corpus(model, counts, ratio)), small(*key, ".")])
+        return join([whole, small(*key, ".")])
     match = counts.match(counts.vocabulary.ids(ngram))
     places = match.places(
         _PLACES if ratio.count else 0, margin=3 if counts.tokenizer.spaced else 12
@@ -58,8 +58,12 @@ def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
     return join([tag("div.corpus", *lines) if places else "", small(f"{times}{first}.")])
 
 
-def _whole_corpus(model: AddAlpha, counts: Counts, ratio: Ratio) -> list[Html]:
-    *context, token = counts.vocabulary.ids([*ratio.context, ratio.token])
+def small_corpus(model: AddAlpha, ratio: Ratio | None = None) -> Html:
+    """The whole corpus if it is small, with what a ratio counted marked in it."""
+    counts = model.counts
+    if not isinstance(counts, Counts) or counts.word_count > SMALL_CORPUS:
+        return Html("")
+    *context, token = counts.vocabulary.ids([*ratio.context, ratio.token] if ratio else ["<s>"])
     ids = counts.tokens.tolist()
     underlined: set[int] = set()
     highlighted: set[int] = set()
@@ -79,4 +83,4 @@ def _whole_corpus(model: AddAlpha, counts: Counts, ratio: Ratio) -> list[Html]:
     for start, length in zip(counts.starts.tolist(), counts.text.lengths.tolist(), strict=True):
         positions = range(start + (not rules.start), start + length - (not rules.end))
         lines.append(tag("div", join(map(shown, positions), " " * counts.tokenizer.spaced)))
-    return lines
+    return tag("div.corpus", *lines)

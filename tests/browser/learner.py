@@ -26,9 +26,9 @@ _SETTLED = """app => new Promise((done) => {
 class Learner:
     def __init__(self, browser, url, before="", width=1280, height=800, **options):
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        context.add_init_script(before)
+        context.add_init_script(f"performance.setResourceTimingBufferSize(2000); {before}")
         self.page = self.root = context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(15_000)
         self.url, self.outside = url, []
         context.on("request", self._watch)
 
@@ -86,7 +86,10 @@ class Learner:
         self.settle()
 
     def choose(self, label, option, within=None):
-        (within or self.root).get_by_role("combobox", name=label).first.click()
+        box = (within or self.root).get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()  # a scroll that ends after the click would shut the list
+        self.settle()
+        box.click()
         self.root.get_by_role("option", name=option).first.click()
         self.settle()
 
@@ -116,6 +119,11 @@ class Learner:
             self.root.locator("input[type=file]").set_input_files(payload)
         self.settle()
         self.click("Count my text")
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.click(button)
+        return download.value.path().read_text(encoding="utf-8-sig")
 
     def bars(self, part="widget"):
         return self.part(part).locator(".vega-embed").first.locator(".mark-text.role-mark text")

@@ -8,6 +8,14 @@ if (!window.ngramPage) {
     return samePage ? history.replaceState(state, title, url) : push(state, title, url);
   };
 
+  // A link's #part does not exist until it is drawn, and moves while the page above it fills.
+  const wanted = location.hash.slice(1);
+  const following = wanted && setInterval(() => document.getElementById(wanted)?.scrollIntoView(), 250);
+  for (const touch of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(touch, () => clearInterval(following), { once: true, capture: true });
+  }
+  setTimeout(() => clearInterval(following), 20_000);
+
   document.addEventListener("click", ({ target }) => {
     if (!target.closest?.("[class*='st-key-to-widget'] button")) return;
     const widget = document.querySelector(".st-key-part-widget");

@@ -1,13 +1,12 @@
 """Why does my answer differ?"""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 import lesson
 from lesson.errors import LessonError
-from lesson.quiz.explaining import homework_key, homework_solution
+from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import grade
 from lesson.ui import controls, safe
 from lesson.ui.corpus_controls import PRESET_NAMES
@@ -64,9 +63,7 @@ def explain() -> None:
         )
     corpus = lesson.from_text(text, n=order, alpha=alpha, convention=convention)
     graded = grade(homework_key(corpus, asks, context, word, sentence), answer)
-    if graded.verdict == "incorrect" and not graded.causes:
-        graded = replace(graded, feedback="No convention or slip that we know gives that number.")
-    show_grade(graded)
+    show_grade(graded, NO_CAUSE)
     safe.show(safe.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
     if st.button("Show solution"):
         show_solution(homework_solution(corpus, asks, context, word, sentence))

@@ -35,8 +35,12 @@ def quiz(name: str) -> None:
         safe.write(loaded.description)
     records = [f"quiz:{name}:{question.id}" for question in loaded.questions]
     tally = f"tally:{name}"
+    shown = None
     for number, (question, record) in enumerate(zip(loaded.questions, records, strict=True), 1):
-        controls.fragment(record, partial(Asking(question, record, [record, tally]).draw, number))
+        same = bool(question.corpus) and shown == (question.corpus, question.convention)
+        shown = question.corpus, question.convention
+        asking = Asking(question, record, [record, tally])
+        controls.fragment(record, partial(asking.draw, number, same))
     controls.fragment(tally, partial(_tally, loaded, records))
 
 

@@ -19,7 +19,7 @@ from lesson.ui import charts, controls, safe
 from lesson.ui.parts.methods import TITLES
 from lesson.ui.parts.smoothing import heldout_named, studied
 
-_LAPLACE, _TUNED = "Add-1 (Laplace)", "Add-α, best α"
+_LAPLACE, _TUNED = "Add-1 (Laplace)", "Add-α, tuned"
 _RECURSIVE = {
     title: name for name, title in TITLES.items() if name not in ("add-alpha", "stupid-backoff")
 }
@@ -77,6 +77,11 @@ def scoreboard() -> None:
         notes.append(
             "V has no <unk>, so an unknown word makes every perplexity infinite. Leave them out "
             "to compare."
+        )
+    elif counted and sample.unknown:
+        notes.append(
+            "Katz back-off gives all its spare unigram mass to <unk>, which flatters it here. "
+            "Leave unknown words out to compare."
         )
     details = [
         f"{_TUNED}, n = {n}: α = {figures.plain(results[_TUNED, n][0].alpha)}." for n in ORDERS

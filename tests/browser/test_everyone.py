@@ -1,0 +1,154 @@
+"""Accessibility, small screens, and text that must stay text."""
+
+from urllib.parse import urlencode
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.serving import lesson_server
+
+PAGES = [
+    "?heldout=the+zebra",
+    "smoothing?corpus=wiki&left=interpolation",
+    "generate?corpus=wiki&view=steps&prompt=the",
+    "generate?order=inf",
+    "game",
+    "practice?topic=table-row&question=1",
+    "practice?mode=exam",
+    "practice?mode=explain",
+    "present?predict=true",
+    "present?part=room",
+    "embed?embed=true&part=widget&corpus=own",
+]
+AWKWARD = [
+    "$x$",
+    "![a](/leak.png)",
+    ":smile:",
+    "constructor",
+    "__proto__",
+    "nan",
+    "=1+1",
+    "<img/src=/leak>",
+    ":material/home:",
+    "`*b*`",
+]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("width", [1280, 375])
+@pytest.mark.parametrize("path", PAGES)
+def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path, width, scheme):
+    me = visit(path, width=width, color_scheme=scheme)
+    me.page.keyboard.type("wasdw" * (path == "game"))
+    for drawer in me.root.locator(".stExpander summary").all()[:4]:
+        drawer.click()
+        me.settle()
+    if me.root.get_by_role("button", name="Show solution").count():
+        me.click("Check")
+        me.click("Show solution")
+    me.page.evaluate("document.querySelectorAll('.ours details').forEach((d) => d.open = true)")
+    me.page.mouse.move(0, 0)
+    me.settle()
+    found = Axe().run(me.page).response["violations"]
+    serious = [
+        (v["id"], node["html"][:200], node["failureSummary"][:250])
+        for v in found
+        for node in v["nodes"]
+        if v["impact"] in ("serious", "critical")
+    ]
+    assert serious == []
+    assert me.root.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
+    for chart in me.root.locator(".vega-embed").all():
+        assert len(chart.get_attribute("aria-label")) > 30
+    assert me.root.get_by_text("Show as a table").count() == me.root.locator(".vega-embed").count()
+
+
+def test_on_a_phone_the_bars_share_a_screen_with_their_controls(visit):
+    me = visit("#widget", width=375, height=667)
+    for shown in (me.root.get_by_test_id("stSlider").first, me.bars().last):
+        expect(shown).to_be_in_viewport()
+
+
+def test_the_widget_and_a_quiz_by_keyboard_alone(visit):
+    def tab_to(me, control):
+        for _ in range(40):
+            me.page.keyboard.press("Tab")
+            if control.evaluate("control => control === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reaches {control}")
+
+    def keys(me, *names):
+        for name in names:
+            me.page.keyboard.press(name)
+            me.settle()
+
+    me = visit("embed?part=widget")
+    tab_to(me, me.root.get_by_role("slider", name="Smoothing α"))
+    keys(me, "Home", "ArrowRight")
+    tab_to(me, me.root.get_by_role("combobox", name="Choose a word"))
+    keys(me, "ControlOrMeta+a", *"rat", "ArrowDown", "Enter")
+    me.sees("P(rat | the) = 2 + 0.001")
+    me.open("embed?part=quiz-exam")
+    question = me.question("quiz-exam", 5)
+    tab_to(me, question.get_by_role("radio").first)
+    keys(me, "Space", "Enter")
+    me.sees("Correct.", question)
+
+
+@pytest.mark.parametrize("token", AWKWARD[:4])
+def test_awkward_tokens_stay_text_on_every_page(visit, token):
+    others = [other for other in AWKWARD if other != token]
+    text = "\n".join(f"<s> {token} {other} {token}" for other in others)
+    settings = urlencode(
+        {
+            "text": text,
+            "tokens": "spaces",
+            "context": token,
+            "heldout": " ".join(AWKWARD),
+            "prompt": token,
+            "query": token,
+        }
+    )
+    me = visit(f"game?{settings}")
+
+    def stays_text(path, part, tokens):
+        me.open(f"{path}&{settings}")
+        for each in tokens:
+            me.sees(each, me.part(part))
+        expect(me.part(part).locator("img, .katex, s, em")).to_have_count(0)
+        assert "😄" not in me.part(part).inner_text()
+
+    stays_text("?", "widget", ["<s>", *AWKWARD])
+    expect(me.bars()).to_have_count(10)
+    stays_text("smoothing?", "table", ["<s>", *AWKWARD])
+    me.sees(f"| {token})", me.part("methods"))
+    me.press("Download a model for KenLM (ARPA)")
+    assert all(f"\t{each}\t" in me.download("Download ARPA") for each in AWKWARD[5:7])
+    stays_text("generate?view=steps", "writing", others[:5])
+    me.sees(token, me.part("suffixes"))
+    stays_text("present?", "widget", AWKWARD)
+    stays_text("practice?own_corpus=true&topic=table-row", "practice", [token])
+    stays_text("practice?topic=possible", "practice", [])
+    me.answer(me.question("practice"), token)
+    me.sees(token, me.question("practice"))
+    me.answer(me.question("practice"), "=1+1")
+    me.press("Progress by topic")
+    assert ",'=1+1," in me.download("Download results")
+
+
+def test_awkward_tokens_stay_text_in_choices_and_on_paper(visit, write, cli, tmp_path):
+    corpus = "\\n".join(f"a {token}" for token in AWKWARD)
+    quiz = write(
+        "quizzes/awkward.toml",
+        f'title = "A & B"\ntokens = "spaces"\ncorpus_text = "{corpus}"\n[[question]]\n'
+        'kind = "likeliest"\n'
+        f'context = "a"\naccept_ties = true\nchoices = {AWKWARD!r}',
+    )
+    with lesson_server("--quizzes", quiz.parent) as server:
+        me = visit("embed?part=quiz-awkward", at=server.url)
+        shown = me.root.get_by_role("radiogroup").locator("code").all_inner_texts()
+        assert [text.replace("\u2060", "") for text in shown] == AWKWARD
+    cli.text("export", quiz, "--format", "html", "--out", tmp_path / "sheet.html")
+    me.page.goto((tmp_path / "sheet.html").as_uri())
+    expect(me.page.locator("ol[type=a] li")).to_have_text(AWKWARD)

@@ -1,0 +1,170 @@
+"""In a wiki, at the projector, and after a restart."""
+
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from lesson.cli import main
+from lesson.ui.catalogue import parts
+from lesson.ui.tries import TRIES
+from tests.conftest import ROOT
+from tests.serving import free_port, lesson_server, streamlit_server
+
+BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException() }})"
+
+
+@pytest.fixture
+def wiki():
+    """Serves a snippet from another site: localhost is not the same site as 127.0.0.1."""
+    snippets = []
+
+    class Page(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(f"<h1>A wiki</h1>{snippets[-1]}".encode())
+
+    with HTTPServer(("127.0.0.1", 0), Page) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield lambda snippet: snippets.append(snippet) or f"http://localhost:{host.server_port}/"
+        host.shutdown()
+
+
+def shared_codes(me, part):
+    me.press("Share", me.part(part))
+    expect(me.part(part).locator("pre code")).to_have_count(2)
+    return me.part(part).locator("pre code").all_inner_texts()
+
+
+@pytest.mark.parametrize("before", ["", BLOCKED], ids=["storage", "blocked"])
+def test_shared_parts_work_inside_a_wiki(visit, wiki, before):
+    author = visit()
+    author.paste("red fish & blue fish\nred fish")
+    link, widget = shared_codes(author, "widget")
+    _, quiz = shared_codes(author, "quiz-exam")
+    linked = visit(at=link)
+    expect(linked.part("widget").locator(".vega-embed")).to_be_in_viewport()
+
+    reader = visit(at=wiki(widget), before=before)
+    reader.sees("red fish blue fish")
+    expect(reader.root.get_by_role("link", name="Smoothing")).to_have_count(0)
+    reader.press("See the corpus, edit it, or use your own text")
+    reader.type("Paste your own text", "one two one two")
+    reader.click("Count my text")
+    reader.sees("P(two | one)")
+
+    reader = visit(at=wiki(quiz), before=before)
+    reader.answer(reader.question("quiz-exam", 2), "2/3")
+    reader.sees("1 / 5 answered · Score: 1 / 5")
+
+
+def test_practice_says_when_storage_is_blocked(visit):
+    me = visit("practice?topic=possible&question=1", before=BLOCKED)
+    me.answer(me.question("practice"), "1")
+    me.sees("0 of 1 right at the first try")
+    me.sees("blocks storage")
+
+
+def test_a_long_text_says_that_it_cannot_travel(visit):
+    me = visit()
+    me.paste("many words " * 500)
+    assert "many" not in "".join(shared_codes(me, "widget"))
+    me.sees("Your text cannot travel in the link")
+
+
+@pytest.mark.parametrize("name", parts())
+def test_every_part_stands_alone(visit, name):
+    me = visit(f"embed?embed=true&part={name}&corpus=wiki")
+    expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
+    expect(me.part(name)).to_be_visible()
+    expect(me.root.locator(".problem")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
+def test_the_projector(visit, width, height):
+    me = visit("present?predict=true", width=width, height=height)
+    for key in ("n", "n", "PageDown", "n", "b"):
+        me.page.keyboard.press(key)
+        me.settle()
+    assert me.address["step"] == "3"
+    expect(me.root.locator(".vega-embed, .figures")).to_have_count(0)
+    me.page.keyboard.press("v")
+    for shown in (me.root.locator("svg.marks"), me.root.locator(".figures")):
+        expect(shown).to_be_in_viewport(ratio=1)
+    assert me.bars().first.bounding_box()["height"] > height / 40
+    chart, beside = (me.root.locator(part).bounding_box() for part in ("svg.marks", ".working"))
+    assert chart["x"] + chart["width"] <= beside["x"]
+    me.slide("Smoothing α", "ArrowRight")
+    expect(me.root.locator(".vega-embed, .figures")).to_have_count(0)
+
+
+def test_the_lesson_plans_links(visit):
+    plan = (ROOT / "docs/lesson-plan.md").read_text("utf-8")
+    links, me = re.findall(r"\(http://127.0.0.1:8501/(.*?)\)", plan), visit("game")
+    assert set(re.findall(r"step=(\d+)", plan)) == {str(n + 1) for n in range(len(TRIES))}
+    for link in links:
+        expect(me.open(link).root.locator(".problem")).to_have_count(0)
+
+
+def test_the_room_gets_an_address_and_a_code(visit):
+    port = free_port()
+    public = f"http://localhost:{port}/ngrams/"
+    with lesson_server("--public-url", public, port=port, base="/ngrams/"):
+        me = visit("present?part=room", at=public)
+        expect(me.root.get_by_role("img", name=f"QR code for {public}")).to_be_visible()
+        me.sees("Anyone who can reach that address")
+    visit("present?part=room").sees("Only this computer")
+
+
+def test_a_restart_loses_neither_the_widget_nor_the_answers(visit):
+    with lesson_server() as first:
+        me = visit(at=first.url)
+        me.paste("a b a c")
+        me.slide("Order n", "ArrowLeft")
+        me.answer(me.question("quiz-exam"), "3")
+    with lesson_server(port=first.port):
+        me.reload().sees("P(a) = 2 + 1 / 5 + 1 × 5")
+        me.sees("Score: 1 / 5", me.part("quiz-exam"))
+
+
+def test_a_teachers_files_and_a_broken_one(visit, write, tmp_path):
+    write("corpora/poem.txt", "roses are red\nviolets are blue")
+    write("quizzes/broken.toml", 'title = "x"\n[[question]]\nkind = "guess"')
+    write(
+        "quizzes/mine.toml",
+        'title = "Mine"\ncorpus = "poem"\n[[question]]\nkind = "count"\nngram = "are"',
+    )
+    main(["index", str(write("big.txt", "to be or not to be")), "--out", str(tmp_path / "hamlet")])
+    folders = ["--corpora", tmp_path / "corpora", "--quizzes", tmp_path / "quizzes"]
+    with lesson_server(*folders, "--corpus", tmp_path / "hamlet", "--memory", 1) as server:
+        me = visit(at=server.url)
+        me.sees("broken.toml, question 1, field kind")
+        me.answer(me.question("quiz-mine"), "2")
+        me.sees("Score: 1 / 1")
+        me.paste("far too many words " * 9000)
+        me.sees("of the server's 1 MB")
+        me.choose("Corpus", "hamlet")
+        me.sees("P(be | to)")
+        me.go("Smoothing")
+        me.sees("needs the whole text in memory")
+        me.go("Generate")
+        me.sees("Longest copy")
+        assert "Traceback" not in server.output()
+
+
+def test_streamlit_run_works_from_any_folder(visit, tmp_path):
+    with streamlit_server(ROOT / "app.py", cwd=tmp_path) as server:
+        visit(at=server.url).sees("Held-out perplexity4.20")
+        assert "Network URL" not in server.output()
+
+
+def test_the_first_visit_is_under_two_megabytes(visit):
+    me = visit()
+    expect(me.bars()).to_have_count(9)
+    sizes = me.page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    print("first visit:", sum(sizes))
+    assert 500_000 < sum(sizes) <= 2_000_000

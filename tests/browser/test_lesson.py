@@ -1,0 +1,172 @@
+from playwright.sync_api import expect
+
+from lesson.ui.tries import TRIES
+from tests.conftest import shared
+
+
+def test_a_learners_whole_path(visit):
+    me = visit()
+    widget = me.part("widget")
+    expect(me.bars()).to_have_text(
+        ["0.211 (3) ◀", *["0.158 (2)"] * 3, "0.105 (1)", *["0.053 (0)"] * 4]
+    )
+    for text in ("count 10 · |V| = 9", "Held-out perplexity4.20", "also in the training text"):
+        me.sees(text, widget)
+
+    me.root.get_by_role("link", name="the widget", exact=True).click()
+    for shown in (widget.get_by_test_id("stSlider").first, widget.locator(".vega-embed")):
+        expect(shown).to_be_in_viewport(ratio=1)
+    me.bars().nth(4).click(force=True)
+    me.sees("P(mat | the) = 1 + 1 / 10 + 1 × 9 = 2 / 19 = 0.105", widget)
+    me.choose("Choose a word", "dog")
+    expect(widget.locator(".corpus mark")).to_have_text(["the", "dog"] * 2)
+    me.click("Add to context")
+    me.slide("Order n", "ArrowRight")
+    me.slide("Smoothing α", "Home")
+    me.sees("P(sat | the dog) = 1 / 2 = 0.500", widget)
+    assert me.address == {"context": "the dog", "n": "3", "alpha": "0"}
+
+    me.click("Try a sentence it has not seen")
+    expect(widget).not_to_contain_text("also in the training text")
+    me.type("Held-out text", "the zebra sat")
+    me.sees("Infinite, because “zebra” is not in V", widget)
+    me.slide("Smoothing α", "ArrowRight")
+    me.click("Add <unk> to V")
+    me.sees("|V| = 10", widget)
+    expect(widget).not_to_contain_text("Infinite")
+
+    for quiz, answers in {
+        "quiz-check-yourself": [
+            "12/40",
+            "The next word depends only on the last n − 1 words.",
+            "True",
+            "20",
+            "Perplexity",
+        ],
+        "quiz-exam": ["three", "0,667", "33.3%", "sleep", "True"],
+    }.items():
+        me.sees("0 / 5 answered", me.part(quiz))
+        expect(me.part(quiz).get_by_role("radio", checked=True)).to_have_count(0)
+        for number, answer in enumerate(answers, 1):
+            question = me.question(quiz, number)
+            if question.get_by_role("radio").count():
+                me.press(answer, question)
+                me.click("Check", question)
+            else:
+                me.answer(question, answer)
+            me.sees("Correct.", question)
+        me.sees("5 / 5 answered · Score: 5 / 5", me.part(quiz))
+
+    me.click("Open in the widget", me.question("quiz-exam", 2))
+    me.sees("P(sleep | to) = 2 / 3 = 0.667", widget)
+    expect(widget.locator(".vega-embed")).to_be_in_viewport()
+    me.go("Game")
+    me.go("Lesson")
+    me.sees("P(sleep | to)", widget)
+    me.reload()
+    me.sees("P(sleep | to)", widget)
+    me.sees("Score: 5 / 5", me.part("quiz-exam"))
+    me.click("Reset quiz", me.part("quiz-exam"))
+    me.reload()
+    me.sees("5 / 5 answered", me.part("quiz-check-yourself"))
+    me.sees("0 / 5 answered", me.part("quiz-exam"))
+
+
+def test_no_key_reaches_the_browser_early(visit):
+    me, frames = visit("game"), []
+    me.page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame))
+    )
+    me.open("embed?part=quiz-exam")
+    question = me.question("quiz-exam", 2)
+    question.get_by_role("textbox").fill("0.5")
+    question.get_by_role("textbox").press("Enter")
+    me.sees("Not right", question)
+    assert b"0.667" not in b"".join(frames)
+    me.click("Show solution", question)
+    assert b"2/3 = 0.667" in b"".join(frames)
+
+
+def test_each_try_this_shows_what_it_promises(visit):
+    me = visit()
+    promised = {
+        "counts": "3 / 10 = 0.300",
+        "longer": "P(the | sat on) = 3 / 3 = 1.000",
+        "zero": "Infinite, because “on” never follows “ate”",
+        "unseen": "0/0: undefined",
+        "rescue": "1 / 11 = 0.091",
+        "too-large": "103 / 910 = 0.113",
+        "real": "P(states | united)",
+        "sparse": "After “we must continue to”",
+    }
+    for name, state in TRIES.items():
+        me.click(f"Try this: {state.title}")
+        me.sees(promised[name], me.part("widget"))
+
+
+def test_characters_and_half_a_million_words(visit):
+    me = visit()
+    me.choose("Corpus", "wasd")
+    me.slide("Smoothing α", "Home")
+    expect(me.bars()).to_have_text(["0.667 (2) ◀", "0.333 (1)", "0 (0)", "0 (0)"])
+    me.slide("Order n", "End")
+    assert me.address["n"] == "8"
+    me.choose("Corpus", "speeches")
+    me.choose("Or pick one seen", "of (")
+    me.press("Show as a table")
+    me.sees("all 13,891 others", me.part("widget").locator("table"))
+    expect(me.part("widget").get_by_role("row").last).to_contain_text("1.000")
+
+
+def test_a_book_of_ones_own_is_seen_by_nobody_else(visit):
+    me = visit()
+    me.choose("Corpus", "your own text")
+    me.upload({name: shared(f"texts/{name}").read_bytes() for name in ("alice.txt", "eidgah.txt")})
+    for text in (
+        "hard-wrapped prose",
+        "Gutenberg header and licence were left out",
+        "The first lines",
+    ):
+        me.sees(text, me.part("widget"))
+    me.type("Context", "the white")
+    me.sees("P(rabbit | white)")
+    me.click("Hold out the last tenth")
+    me.sees("Held-out perplexity")
+    me.go("Generate")
+    me.sees("Longest copy")
+    stranger = visit("?" + me.page.url.split("?")[1])
+    stranger.sees("Paste or upload a text")
+    assert "rabbit" not in stranger.page.content()
+
+
+def test_a_toy_corpus_is_edited_in_place(visit):
+    me = visit()
+    me.press("See the corpus, edit it, or use your own text")
+    me.type("Edit this corpus", "the cat sat\nthe cat ran")
+    me.click("Count the edited text")
+    me.reload().sees("P(cat | the) = 2 + 1 / 2 + 1 × 4")
+    me.press("Conventions and tokens")
+    me.choose("Convention", "textbook")
+    me.sees("|V| = 5")
+
+
+def test_bad_input_is_named_and_loses_nothing(visit):
+    me = visit("?n=ninety&alpha=-1&corpus=/etc/hosts&tokens=x&word=a+b")
+    for text in (
+        "gives n as “ninety”",
+        "gives alpha as “-1”",
+        "names the corpus",
+        "not one word",
+        "4.20",
+    ):
+        me.sees(text)
+    me.type("Context", "word " * 500)
+    me.sees("the limit is 2,000")
+    expect(me.root.get_by_role("textbox", name="Context")).to_have_value("word " * 500)
+    me.choose("Corpus", "your own text")
+    me.type("Paste your own text", "keep these words")
+    me.upload({"photo.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4})
+    me.sees("photo.png is a binary file")
+    expect(me.root.get_by_role("textbox", name="Paste your own text")).to_have_value(
+        "keep these words"
+    )
