@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lesson.errors import LessonError
+from lesson.memo import remembered
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.smoothing.model import Model
-from lesson.text import END, START, UNKNOWN, Floats, Ints, Text
+from lesson.text import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,11 @@ def encoded(model: Model, text: str | Text) -> Text:
     return text
 
 
+@remembered(2)
+def _translated(text: Text, vocabulary: Vocabulary) -> Ints:
+    return text.ids_in(vocabulary)
+
+
 def score(model: Model, text: str | Text) -> Score:
     if not model.gives_probabilities:
         raise LessonError(
@@ -106,7 +112,7 @@ def score(model: Model, text: str | Text) -> Score:
             "Choose another smoothing."
         )
     text = encoded(model, text)
-    ids = text.ids_in(model.counts.vocabulary)
+    ids = _translated(text, model.counts.vocabulary)
     places = np.flatnonzero(model.scored(ids))
     probabilities = model.text_probabilities(text, ids)[places]
     outside = ids[places] == UNKNOWN

@@ -1,9 +1,7 @@
 """A prediction as bars that sum to 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
-
-import streamlit as st
 
 from lesson import figures
 from lesson.errors import quoted
@@ -40,52 +38,45 @@ def heading(prediction: Prediction) -> str:
     return f"After {quoted(context)}" if context else "With no context"
 
 
-def draw(
+class Chart(NamedTuple):
+    """Ready to draw, and small enough to keep."""
+
+    spec: charts.Spec
+    data: dict[str, Sequence[Any]]
+    described: str
+    table: safe.Html
+    tokens: dict[str, str]  # by label
+
+    def draw(self, **options: Any) -> None:
+        charts.draw(self.spec, self.data, self.described, **options)
+        safe.show(self.table)
+
+
+def chart_of(
     prediction: Prediction,
     bars: Sequence[Bar],
-    axis: str = "probability (count)",
-    alpha: float | None = None,
     marked: str = "",
     top: float = 0,
-    choose: Callable[[str], None] | None = None,
-) -> None:
-    """With `alpha`, each bar is split into the share that was counted and the share it added."""
-    values = [figures.probability(bar.value) for bar in bars]
-    texts = [
-        f"{v} ({bar.seen:,}){' ◀' * (bar.label == visible(marked))}"
-        for v, bar in zip(values, bars, strict=True)
-    ]
+    alpha: float | None = None,
+) -> Chart:
+    """With `alpha` it is the widget's: each bar can be clicked, and shows what α added to it."""
+    quantity = "probability" if prediction.model.gives_probabilities else "score"
+    rows = [[bar.label, f"{bar.seen:,}", figures.probability(bar.value)] for bar in bars]
+    texts = [f"{value} ({seen}){' ◀' * (name == visible(marked))}" for name, seen, value in rows]
     data = charts.bar_data([bar.label for bar in bars], [bar.value for bar in bars], texts, top)
-    header = ["token", "count", axis.removesuffix(" (count)")]
-    rows = [[bar.label, f"{bar.seen:,}", value] for bar, value in zip(bars, values, strict=True)]
     shares: tuple[str, ...] = ()
     if alpha is not None:
         below = prediction.context_count + alpha * prediction.model.vocabulary_size
         shares, data["part"] = ("counted", "added by α"), [bar.seen / below for bar in bars]
-        header += shares
         for row, bar in zip(rows, bars, strict=True):
             row += [figures.probability(part / below) for part in (bar.seen, alpha * bar.size)]
-
-    options: dict[str, Any] = {}
-    if choose:
-
-        def clicked() -> None:
-            tokens = {bar.label: bar.token for bar in bars if bar.token}
-            for point in st.session_state["bars"].selection.bar:
-                if point["label"] in tokens:
-                    choose(tokens[point["label"]])
-
-        options = {"key": "bars", "on_select": clicked}
-    leaders = ", ".join(
-        f"{bar.label} {value}" for bar, value in zip(bars[:3], values, strict=False)
-    )
-    described = f"Bar chart. {heading(prediction)}, the first bars are {leaders}."
-    charts.draw(charts.bars(len(bars), axis, shares, bool(choose)), data, described, **options)
+    leaders = ", ".join(f"{name} {value}" for name, _, value, *_ in rows[:3])
     total = figures.probability(sum(bar.value for bar in bars))
-    safe.show(
-        charts.as_table(
-            "The bars",
-            header,
-            [*rows, ["sum", f"{prediction.context_count:,}", total, *[""] * len(shares)]],
-        )
+    rows.append(["sum", f"{prediction.context_count:,}", total, *[""] * len(shares)])
+    return Chart(
+        charts.bars(len(bars), f"{quantity} (count)", shares, clickable=bool(shares)),
+        data,
+        f"Bar chart. {heading(prediction)}, the first bars are {leaders}.",
+        charts.as_table("The bars", ["token", "count", quantity, *shares], rows),
+        {bar.label: bar.token for bar in bars if bar.token},
     )

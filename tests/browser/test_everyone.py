@@ -1,5 +1,6 @@
 """Accessibility, small screens, and text that must stay text."""
 
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -35,11 +36,9 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("width", [1280, 375])
 @pytest.mark.parametrize("path", PAGES)
-def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path, width, scheme):
-    me = visit(path, width=width, color_scheme=scheme)
+def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path):
+    me = visit(path)
     me.page.keyboard.type("wasdw" * (path == "game"))
     for drawer in me.root.locator(".stExpander summary").all()[:4]:
         drawer.click()
@@ -49,16 +48,19 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path, wid
         me.click("Show solution")
     me.page.evaluate("document.querySelectorAll('.ours details').forEach((d) => d.open = true)")
     me.page.mouse.move(0, 0)
-    me.settle()
-    found = Axe().run(me.page).response["violations"]
-    serious = [
-        (v["id"], node["html"][:200], node["failureSummary"][:250])
-        for v in found
-        for node in v["nodes"]
-        if v["impact"] in ("serious", "critical")
-    ]
-    assert serious == []
-    assert me.root.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
+    for width, scheme in product([1280, 375], ["light", "dark"]):
+        me.page.set_viewport_size({"width": width, "height": 800})
+        me.page.emulate_media(color_scheme=scheme)
+        expect(me.root.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
+        me.settle()
+        serious = [
+            (width, scheme, found["id"], node["html"], node["failureSummary"])
+            for found in Axe().run(me.page).response["violations"]
+            for node in found["nodes"]
+            if found["impact"] in ("serious", "critical")
+        ]
+        assert serious == []
+        assert me.root.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
     for chart in me.root.locator(".vega-embed").all():
         assert len(chart.get_attribute("aria-label")) > 30
     assert me.root.get_by_text("Show as a table").count() == me.root.locator(".vega-embed").count()

@@ -76,12 +76,13 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
     me.sees("Your text cannot travel in the link")
 
 
-@pytest.mark.parametrize("name", parts())
-def test_every_part_stands_alone(visit, name):
-    me = visit(f"embed?embed=true&part={name}&corpus=wiki")
-    expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
-    expect(me.part(name)).to_be_visible()
-    expect(me.root.locator(".problem")).to_have_count(0)
+def test_every_part_stands_alone(visit):
+    me = visit("game")
+    for name in parts():
+        me.open(f"embed?embed=true&part={name}&corpus=wiki")
+        expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
+        expect(me.part(name)).to_be_visible()
+        expect(me.root.locator(".problem, .stException")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])

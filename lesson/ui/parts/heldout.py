@@ -2,30 +2,37 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
 from lesson import examples, figures
 from lesson.corpus import Corpus
-from lesson.counting import Counts
+from lesson.counting import Counts, Searchable
 from lesson.errors import LessonError, quoted
+from lesson.memo import remembered
+from lesson.options import Options
 from lesson.quiz.solving.wording import p_of
 from lesson.scoring import Score, score
 from lesson.smoothing import AddAlpha
 from lesson.text import Text
 from lesson.tokens import visible
-from lesson.ui import controls, safe, settings
+from lesson.ui import controls, corpus_controls, safe, settings
 from lesson.ui.safe import Html, tag
 
 MAX_CHARACTERS = 10_000
 _FACTORS, _FACTORS_OF_A_PART = 200, 8
 
 
-def panel(corpus: Corpus, model: AddAlpha, hidden: bool) -> None:
-    usual = "" if corpus.heldout else corpus.source.heldout or ""
-    empty = (
-        "The corpus's held-out part. Or type a sentence." if corpus.heldout else "Type a sentence"
-    )
+class _Report(NamedTuple):
+    html: Html
+    remedies: dict[str, dict[str, object]]  # each button's label, and the settings it changes
+
+
+def panel(corpus: Corpus, hidden: bool) -> None:
+    usual, empty = corpus.source.heldout or "", "Type a sentence"
+    if corpus.heldout:
+        usual, empty = "", "The corpus's held-out part. Or type a sentence."
     typed = controls.setting(st.text_input, "Held-out text", "heldout", usual, placeholder=empty)
     if hidden:
         return
@@ -34,16 +41,26 @@ def panel(corpus: Corpus, model: AddAlpha, hidden: bool) -> None:
             raise LessonError(
                 f"The held-out text has {len(typed):,} characters; the limit is {MAX_CHARACTERS:,}."
             )
-        if typed.strip():
-            _results(corpus, model, Text.of(typed, model.counts.tokenizer), whole=True)
-        elif corpus.heldout:
-            _results(corpus, model, corpus.heldout, whole=False)
-        else:
-            safe.show(safe.figures(_training(model)))
-            if not corpus.source.index:
-                st.button(
-                    "Hold out the last tenth", on_click=partial(settings.update, holdout=True)
-                )
+        report = _report(corpus.counts, corpus.options, typed.strip() or corpus.heldout)
+        own = not corpus.source.bundled
+        safe.show(report.html, safe.small(corpus_controls.summary(corpus)) if own else "")
+        for label, changes in report.remedies.items():
+            st.button(label, on_click=partial(settings.update, **changes))
+
+
+@remembered(256)
+def _report(counts: Searchable, options: Options, text: str | Text | None) -> _Report:
+    model = AddAlpha(counts, options.order, options.rules, options.alpha)
+    if isinstance(text, str):
+        report = _scored(model, Text.of(text, counts.tokenizer, options.split), whole=True)
+    elif text:
+        report = _scored(model, text, whole=False)
+    else:
+        report = _Report(safe.figures(_training(model)), {})
+        if isinstance(counts, Counts) and counts.word_count > 1:
+            report.remedies["Hold out the last tenth"] = {"holdout": True}
+    convention = safe.small(f"Convention {model.convention}.")
+    return report._replace(html=safe.join([report.html, convention]))
 
 
 def _training(model: AddAlpha) -> tuple[str, str]:
@@ -52,7 +69,7 @@ def _training(model: AddAlpha) -> tuple[str, str]:
     return "Training perplexity", figures.perplexity(model.training_perplexity())
 
 
-def _results(corpus: Corpus, model: AddAlpha, text: Text, whole: bool) -> None:
+def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
     scored, notes = score(model, text), []
     shown = min(len(scored.places), _FACTORS if whole else _FACTORS_OF_A_PART)
     seen = whole and examples.occurs_in_training(model.counts, text)
@@ -74,15 +91,14 @@ def _results(corpus: Corpus, model: AddAlpha, text: Text, whole: bool) -> None:
         ("Held-out perplexity", figures.perplexity(scored.perplexity)), _training(model)
     )
     factors = tag("ol.factors", *(_factor(scored, place) for place in range(shown)))
-    safe.show(
-        tag("div.scored", headline, tag("div", factors, _arithmetic(scored, shown))),
-        safe.notes(notes),
-    )
+    results = tag("div.scored", headline, tag("div", factors, _arithmetic(scored, shown)))
+    report = _Report(safe.join([results, safe.notes(notes)]), {})
     if outside:
-        st.button("Add `<unk>` to V", on_click=partial(settings.update, unknown=True))
-    if seen and (tokens := examples.new_sentence(corpus.counts)):
+        report.remedies["Add `<unk>` to V"] = {"unknown": True}
+    if seen and (tokens := examples.new_sentence(model.counts)):
         new = model.counts.tokenizer.typeable(tokens)
-        st.button("Try a sentence it has not seen", on_click=partial(settings.update, heldout=new))
+        report.remedies["Try a sentence it has not seen"] = {"heldout": new}
+    return report
 
 
 def _factor(scored: Score, place: int) -> Html:

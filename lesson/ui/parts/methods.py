@@ -10,8 +10,7 @@ from lesson.smoothing.discounting import KneserNey
 from lesson.smoothing.model import Prediction
 from lesson.smoothing.recursion import Recursive, Step
 from lesson.tokens import visible
-from lesson.ui import controls, next_words, safe, settings, shelf, working
-from lesson.ui.parts import widget
+from lesson.ui import controls, next_words, safe, settings, shelf, token_controls, working
 from lesson.ui.parts.smoothing import studied
 from lesson.ui.safe import Html, tag
 
@@ -31,7 +30,7 @@ def two_methods() -> None:
     corpus = studied()
     with controls.row("methods"):
         order = controls.order_slider("n", 3)
-        context = widget.context_controls(corpus, order)
+        context = token_controls.context_controls(corpus, order)
         word_slot = st.container()
     columns = st.columns(2, gap="medium")
     predictions: dict[int, Prediction] = {}
@@ -50,7 +49,9 @@ def two_methods() -> None:
         return
     leading = predictions[max(predictions)]
     with word_slot:
-        word = widget.word_picker(leading)
+        offer = token_controls.offer(leading, settings.get("word", ""))
+        token_controls.word_picker(offer)
+    word = offer.word
     tokens = [row.token for row in leading.top(8)]
     bars = {
         side: next_words.bars_of(p, list(map(p.row, tokens))) for side, p in predictions.items()
@@ -60,8 +61,7 @@ def two_methods() -> None:
         with columns[side]:
             model = prediction.model
             if prediction.defined:
-                axis = "probability (count)" if model.gives_probabilities else "score (count)"
-                next_words.draw(prediction, bars[side], axis, marked=word, top=top)
+                next_words.chart_of(prediction, bars[side], word, top).draw()
             safe.show(_working(model, context, word), safe.notes(model.notes))
     safe.show(safe.notes(leading.notes), safe.small(f"Convention {leading.model.convention}."))
 

@@ -40,45 +40,44 @@ def sparsity() -> None:
         studies.sparsity(counts, split, n)
         for n in controls.with_progress(studies.ORDERS, "Counting…")
     ]
-    shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
-    points = [(r.order, r.possible, "possible") for r in rows] + [
-        (r.order, r.seen, "seen") for r in rows if r.seen
-    ]
-    orders, sizes, series = zip(*points, strict=True)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        charts.draw(
-            charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
-            {
-                "x": orders,
-                "y": list(map(float, sizes)),
-                "series": series,
-                "text": [_large(size) if n in (1, 3, 5) else "" for n, size, _ in points],
-            },
-            f"Line chart. At order 5, {_large(rows[-1].possible)} n-grams are possible and "
-            f"{rows[-1].seen:,} were seen.",
-        )
+        _possible_and_seen(rows)
     with right:
-        safe.show(tag("p.title", tag("b", "Held-out n-grams never seen")))
-        values = [100 * row.unseen / (row.heldout or 1) for row in rows]
-        data = charts.bar_data([f"n = {row.order}" for row in rows], values, shares)
-        charts.draw(
-            charts.bars(len(rows), "per cent"), data, f"Bar chart, by order: {', '.join(shares)}."
-        )
+        _never_seen(rows)
+    unit = counts.tokenizer.unit
     safe.show(
-        safe.small(
-            f"N-grams of {counts.tokenizer.unit}s alone, without <s> or </s>. "
-            f"{heldout_named(corpus, split)}"
-        ),
-        charts.as_table(
-            "Sparsity",
-            ["order", "possible", "seen", "held out", "never seen", "share"],
-            [
-                [r.order, _large(r.possible), *(f"{n:,}" for n in r[2:]), s]
-                for r, s in zip(rows, shares, strict=True)
-            ],
-        ),
+        safe.small(f"N-grams of {unit}s alone, without markers. {heldout_named(corpus, split)}")
     )
+
+
+def _possible_and_seen(rows: list[studies.Sparsity]) -> None:
+    points = [(row.order, row.possible, "possible") for row in rows]
+    points += [(row.order, row.seen, "seen") for row in rows if row.seen]
+    orders, sizes, series = zip(*points, strict=True)
+    texts = [_large(size) if order % 2 else "" for order, size, _ in points]
+    table = [[row.order, _large(row.possible), f"{row.seen:,}"] for row in rows]
+    charts.draw(
+        charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
+        {"x": orders, "y": list(map(float, sizes)), "series": series, "text": texts},
+        "Line chart. At order {}, {} n-grams are possible and {} were seen.".format(*table[-1]),
+    )
+    safe.show(charts.as_table("Possible and seen", ["order", "possible", "seen"], table))
+
+
+def _never_seen(rows: list[studies.Sparsity]) -> None:
+    title = "Held-out n-grams never seen"
+    shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
+    values = [100 * row.unseen / (row.heldout or 1) for row in rows]
+    data = charts.bar_data([f"n = {row.order}" for row in rows], values, shares)
+    safe.show(tag("p.title", tag("b", title)))
+    charts.draw(
+        charts.bars(len(rows), "per cent"), data, f"Bar chart. {title}: {', '.join(shares)}."
+    )
+    table = [
+        [r.order, f"{r.heldout:,}", f"{r.unseen:,}", s] for r, s in zip(rows, shares, strict=True)
+    ]
+    safe.show(charts.as_table(title, ["order", "held out", "never seen", "share"], table))
 
 
 def bigram_table() -> None:

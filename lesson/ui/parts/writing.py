@@ -218,7 +218,7 @@ def _bars(title: str, prediction: Prediction, marked: str = "") -> None:
     rows = [row for row in prediction.top(8) if row.probability]
     if marked and marked not in [row.token for row in rows]:
         rows.append(prediction.row(marked))
-    next_words.draw(prediction, next_words.bars_of(prediction, rows), marked=marked)
+    next_words.chart_of(prediction, next_words.bars_of(prediction, rows), marked).draw()
 
 
 def combining_drawer() -> None:

@@ -1,0 +1,72 @@
+"""Choosing a context, and a word to follow it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from lesson import examples
+from lesson.corpus import Corpus
+from lesson.errors import quoted
+from lesson.smoothing.model import MAX_CONTEXT_CHARACTERS, Prediction
+from lesson.tokens import visible
+from lesson.ui import controls, safe, settings
+
+
+def context_controls(corpus: Corpus, order: int) -> str:
+    tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
+    seen = {
+        f"{tokenizer.label(tokens)}  ({count:,})": tokenizer.typeable(tokens)
+        for tokens, count in examples.seen_contexts(corpus.counts, order, rules.start, rules.end)
+    }
+    usual = corpus.source.context or next(iter(seen.values()), "")
+    forget = partial(settings.clear, "word")
+    context = controls.setting(st.text_input, "Context", "context", usual, then=forget)
+    key = controls.hold("seen", None)
+
+    def pick() -> None:
+        if st.session_state[key] in seen:
+            settings.update(context=seen[st.session_state[key]], word=None)
+
+    st.selectbox(
+        "Or pick one seen",
+        seen,
+        index=None,
+        key=key,
+        on_change=pick,
+        placeholder="Choose",
+        disabled=not seen,
+    )
+    return context
+
+
+class Offer(NamedTuple):
+    word: str  # the one that is chosen
+    tokens: dict[str, str]  # by label
+    unit: str
+    problem: str
+
+
+def offer(prediction: Prediction, wanted: str) -> Offer:
+    """The likeliest tokens, and the one that was asked for, however unlikely."""
+    counts, problem = prediction.model.counts, ""
+    tokens, unit = [row.token for row in prediction.top(40)], counts.tokenizer.unit
+    word = wanted or tokens[0]
+    if word not in counts.vocabulary:
+        read = counts.tokenizer.typed(word[:MAX_CONTEXT_CHARACTERS])
+        if len(read) != 1:
+            read, problem = tokens, f"{quoted(word)} is not one {unit}. Choose a single one."
+        word = read[0]
+    return Offer(word, {visible(token): token for token in [*tokens, word]}, unit, problem)
+
+
+def word_picker(offered: Offer) -> None:
+    key = controls.hold("word", visible(offered.word))
+
+    def pick() -> None:
+        settings.update(word=offered.tokens.get(st.session_state[key], st.session_state[key]))
+
+    label = f"Choose a {offered.unit}"
+    st.selectbox(label, list(offered.tokens), key=key, on_change=pick, accept_new_options=True)
+    if offered.problem:
+        safe.problem(offered.problem)
