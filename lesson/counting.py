@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ from lesson.text import END, START, UNKNOWN, Ints, Text, Vocabulary
 from lesson.tokens import Tokenizer
 
 MAX_ORDER = 50
+_BATCH = 1 << 16  # rows at a time, so that what is worked out on the way stays small
 _WIDE_RANGE = 20_000  # past this many rows, searching for the followers beats reading them all
 
 
@@ -241,6 +242,14 @@ class SuffixArray:
         return sources[bisect_right(sources, position, key=lambda source: source[0]) - 1]
 
 
+class Found(NamedTuple):
+    """Some k-grams of a text, looked up in a table."""
+
+    places: Ints  # where each ends in the text
+    contexts: Ints  # the row of its first k-1 tokens, in the table before
+    rows: Ints  # its own row; -1 if the corpus does not have it
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Every different k-gram, sorted.
@@ -264,17 +273,21 @@ class Table:
         """The k-grams whose context is one of the rows `first` to `past - 1`."""
         return slice(*np.searchsorted(self.keys, [first << 32, past << 32]).tolist())
 
-    def rows_of(self, contexts: Ints, tokens: Ints) -> Ints:
-        """The row of each context and token; -1 if it never occurs."""
-        rows = np.full(len(tokens), -1, np.int32)
-        if len(self.keys):
-            asked = np.flatnonzero(contexts >= 0)
-            keys = contexts[asked].astype(np.int64) << 32 | tokens[asked]
-            order = keys.argsort()  # sorted searches stay in the processor's cache
-            keys = keys[order]
-            found = np.searchsorted(self.keys[:-1], keys)
-            rows[asked[order]] = np.where(self.keys[found] == keys, found, -1)
-        return rows
+    def look_up(self, places: Ints, contexts: Ints, tokens: Ints) -> Found:
+        keys = contexts.astype(np.int64, copy=False) << 32 | tokens
+        order = keys.argsort()  # sorted searches, and all that follows, stay in the cache
+        keys = keys[order]
+        rows = np.searchsorted(self.keys[:-1], keys)
+        rows[self.keys[rows] != keys if len(self.keys) else ...] = -1
+        return Found(places[order], keys >> 32, rows)
+
+
+def _sums_of_runs(marked: NDArray[np.bool_], first: NDArray[np.bool_]) -> Ints:
+    """How many rows are marked, from each `first` row up to the next."""
+    before = np.zeros(len(marked) + 1, np.int32)
+    np.cumsum(marked, dtype=np.int32, out=before[1:])
+    sums: Ints = np.diff(before[np.append(first, True)])
+    return sums
 
 
 class Counts(SuffixArray, Searchable):
@@ -308,26 +321,25 @@ class Counts(SuffixArray, Searchable):
         room = np.repeat(lengths.astype(np.int32), lengths) - self.text.offsets()
         return shared, np.minimum(room, 255).astype(np.uint8)[self.suffixes]
 
-    def _cuts(self, order: int) -> tuple[Ints, NDArray[np.bool_]]:
-        """The rows that begin a new k-gram, and which of those k-grams fit in their sentence."""
+    def _cuts(self, order: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Whether each row begins a new k-gram, and whether that k-gram fits in its sentence."""
         shared, room = self._neighbours()
-        cuts = np.flatnonzero(shared < order)
-        return cuts, room[cuts] >= order
+        return shared < order, room >= order
 
     @remembered()
     def table(self, order: int) -> Table:
         if order == 1:
             size = len(self.vocabulary)
             return Table(np.arange(size), np.bincount(self.tokens, minlength=size))
-        shorter = self.table(order - 1)
+        shorter, (new, fits) = self.table(order - 1), self._cuts(order)
+        first = new & fits
+        counts = _sums_of_runs(fits, first)
+        # The k-grams meet their contexts in order: every shorter one that something follows.
         continued = np.flatnonzero((shorter.tokens != END) & (shorter.counts > 0))
-        cuts, whole = self._cuts(order)
-        counts = np.diff(cuts, append=len(self.tokens)).astype(np.int32)[whole]
-        cuts = cuts[whole]
-        shared, _ = self._neighbours()
-        keys = continued[np.cumsum(shared[cuts] < order - 1, dtype=np.int32) - 1]
+        keys = continued[np.cumsum(self._cuts(order - 1)[0][first], dtype=np.int32) - 1]
+        del continued  # the peak of memory is here
         keys <<= 32
-        keys |= self.tokens[order - 1 :][self.suffixes[cuts]]
+        keys |= self.tokens[order - 1 :][self.suffixes[first]]
         return Table(keys, counts)
 
     def opening_rows(self, order: int) -> slice:
@@ -349,11 +361,18 @@ class Counts(SuffixArray, Searchable):
             counts[self.opening_rows(order)] = 0
         return counts
 
-    def per_context(self, order: int, values: NDArray[Any]) -> NDArray[Any]:
-        """Add up one value for each k-gram, by context. With counts, this gives c(h)."""
+    def per_context(
+        self,
+        order: int,
+        values: NDArray[Any],
+        worth: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
+    ) -> NDArray[Any]:
+        """Add up the worth of one value for each k-gram, by context. Counts add up to c(h)."""
         size = len(self.table(order - 1).keys) if order > 1 else 1
-        totals = np.zeros(size, values.dtype)
-        np.add.at(totals, self.table(order).contexts, values)
+        keys, totals = self.table(order).keys, np.zeros(size, worth(values[:0]).dtype)
+        for start in range(0, len(keys), _BATCH):
+            rows = slice(start, start + _BATCH)
+            np.add.at(totals, keys[rows] >> 32, worth(values[rows]))
         return totals
 
     @remembered()
@@ -372,8 +391,8 @@ class Counts(SuffixArray, Searchable):
         first = self._shared_one_back() <= order
         if not start:
             first &= self.tokens[self.suffixes - 1] != START
-        cuts, whole = self._cuts(order)
-        different: Ints = np.add.reduceat(first, cuts, dtype=np.int32)[whole]
+        new, fits = self._cuts(order)
+        different = _sums_of_runs(first & fits, new & fits)
         plain, opening = self.table(order).counts, self.opening_rows(order)
         if order == 1:
             different, seen = np.zeros_like(plain), different
@@ -381,20 +400,22 @@ class Counts(SuffixArray, Searchable):
         different[opening] = plain[opening]
         return self._under(order, different, start, end)
 
-    def rows_ending(self, ids: Ints, order: int) -> list[Ints]:
-        """For k from 1 to `order`, the row of the k-gram that ends at each place in `ids`."""
-        rows = [ids]
+    def look_up(self, ids: Ints, order: int) -> Iterator[Found]:
+        """For k from 1 to `order`, a text's k-grams whose first k-1 tokens are in the corpus."""
+        yield (found := Found(np.arange(len(ids)), np.zeros(len(ids), np.intp), ids))
         for length in range(2, order + 1):
-            contexts = np.concatenate([np.array([-1], np.int32), rows[-1][:-1]])
-            rows.append(self.table(length).rows_of(contexts, ids))
-        return rows
+            going_on = np.flatnonzero((found.rows >= 0) & (found.places < len(ids) - 1))
+            places = found.places[going_on] + 1
+            yield (found := self.table(length).look_up(places, found.rows[going_on], ids[places]))
 
     def tails(self, order: int) -> Ints:
         """For each k-gram, the row of its last k-1 tokens in the table before."""
-        table = self.table(order)
-        if order == 2:
-            return table.tokens
-        return self.table(order - 1).rows_of(self.tails(order - 1)[table.contexts], table.tokens)
+        table, rows = self.table(order), self.table(order).tokens
+        if order > 2:
+            contexts = self.tails(order - 1)[table.contexts]
+            found = self.table(order - 1).look_up(np.arange(len(rows)), contexts, rows)
+            rows[found.places] = found.rows
+        return rows
 
     def ngram_ids(self, order: int, rows: Ints) -> Ints:
         """The token ids in some rows of a table, one n-gram a line."""

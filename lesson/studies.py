@@ -54,12 +54,12 @@ class Sparsity(NamedTuple):
 def sparsity(counts: Counts, split: Split, order: int) -> Sparsity:
     ids = split.heldout.ids_in(split.training.vocabulary)
     whole = (split.heldout.offsets() >= order) & (ids != END)
-    rows = split.training.rows_ending(ids, order)[-1][whole]
-    # A row of -1, for an n-gram that never occurs, lands on the appended 0.
-    found = np.append(split.training.table(order).counts, 0)[rows]
+    *_, found = split.training.look_up(ids, order)
+    rows = found.rows[whole[found.places] & (found.rows >= 0)]
+    known = int(np.count_nonzero(split.training.table(order).counts[rows]))
     seen = int(np.count_nonzero(counts.counted(order, start=False, end=False)))
     possible = (len(counts.vocabulary.words) + counts.has_unknown) ** order
-    return Sparsity(order, possible, seen, len(rows), int((found == 0).sum()))
+    return Sparsity(order, possible, seen, int(whole.sum()), int(whole.sum()) - known)
 
 
 class Cell(NamedTuple):

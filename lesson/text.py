@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,14 +42,13 @@ class Vocabulary:
         return self.tokens[FIRST_WORD:]
 
     def add(self, token: str) -> int:
-        if token not in self._ids:
-            self._ids[token] = len(self.tokens)
+        if (number := self._ids.setdefault(token, len(self.tokens))) == len(self.tokens):
             self.tokens.append(token)
-        return self._ids[token]
+        return number
 
     def ids(self, tokens: Iterable[str]) -> list[int]:
         """A token that is not listed gets the id of `<unk>`."""
-        return [self._ids.get(token, UNKNOWN) for token in tokens]
+        return list(map(self._ids.get, tokens, repeat(UNKNOWN)))
 
     def spell(self, ids: Iterable[int]) -> list[str]:
         return [self.tokens[number] for number in ids]

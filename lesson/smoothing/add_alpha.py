@@ -160,15 +160,12 @@ def _counts_from_tables(
 ) -> tuple[Ints, Ints]:
     ids = text.ids_in(corpus.vocabulary)
     orders = np.minimum(text.offsets() + start, order)  # lower near the start of a sentence
-    rows = corpus.rows_ending(ids, max(1, int(orders.max())))
     counts, context_counts = np.zeros((2, len(ids)), np.int32)
-    for length, grams in enumerate(rows, 1):
-        places = np.flatnonzero(orders == length)
-        contexts = rows[length - 2][places - 1] if length > 1 else np.zeros_like(places)
+    for length, found in enumerate(corpus.look_up(ids, int(orders.max())), 1):
+        places, contexts, rows = (part[orders[found.places] == length] for part in found)
         counted = corpus.counted(length, start, end)
-        totals = corpus.per_context(length, counted)
-        counts[places[grams[places] >= 0]] = counted[grams[places][grams[places] >= 0]]
-        context_counts[places[contexts >= 0]] = totals[contexts[contexts >= 0]]
+        counts[places[rows >= 0]] = counted[rows[rows >= 0]]
+        context_counts[places] = corpus.per_context(length, counted)[contexts]
     return counts, context_counts
 
 

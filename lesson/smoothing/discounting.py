@@ -5,6 +5,8 @@
 The three methods differ only in D, and in what the lower orders count.
 """
 
+from functools import partial
+
 import numpy as np
 
 from lesson.conventions import Convention
@@ -40,7 +42,7 @@ class AbsoluteDiscounting(Recursive):
 
     def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
         discounts = self.discounts[order] = np.array([0, *self.discounts_for(order, counts)])
-        taken = self.tables.per_context(order, discounts.take(counts, mode="clip"))
+        taken = self.tables.per_context(order, counts, partial(discounts.take, mode="clip"))
         taken /= totals
         return taken
 

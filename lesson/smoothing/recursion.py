@@ -22,7 +22,7 @@ from lesson.conventions import Convention
 from lesson.counting import Searchable
 from lesson.errors import LessonError
 from lesson.smoothing.model import Model
-from lesson.text import Floats, Ints, Text
+from lesson.text import END, Floats, Ints, Text
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Recursive(Model):
         return self.tables.counted(order, self.convention.start, self.convention.end)
 
     def different_followers(self, order: int, counts: Ints) -> Ints:
-        return self.tables.per_context(order, (counts > 0).astype(np.int32))
+        return self.tables.per_context(order, counts, np.sign)
 
     @abstractmethod
     def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
@@ -116,20 +116,10 @@ class Recursive(Model):
 
     def lookups(self, ids: Ints, orders: Ints) -> Iterator[Lookup]:
         """What each order knows about each token of a text."""
-        rows = self.tables.rows_ending(ids, self.order)
-        for level, grams in zip(self.levels, rows, strict=True):
-            if level.order == 1:
-                asked, contexts = np.arange(len(ids)), np.zeros(len(ids), np.intp)
-            else:
-                before = rows[level.order - 2][:-1]
-                asked = np.flatnonzero((before >= 0) & (orders[1:] >= level.order))
-                contexts = before[asked]
-                asked += 1
-            seen = level.totals[contexts] > 0
-            if not seen.all():
-                asked, contexts = asked[seen], contexts[seen]
-            found = grams[asked]
-            yield Lookup(level, asked, contexts, level.counts[found] * (found >= 0))
+        for level, found in zip(self.levels, self.tables.look_up(ids, self.order), strict=True):
+            known = (level.totals[found.contexts] > 0) & (orders[found.places] >= level.order)
+            asked, contexts, rows = found if known.all() else (part[known] for part in found)
+            yield Lookup(level, asked, contexts, level.counts[rows] * (rows >= 0))
 
     def orders(self, text: Text) -> Ints:
         """The order used at each place: lower near the start of a sentence."""
@@ -141,14 +131,10 @@ class Recursive(Model):
 
     def _context_rows(self, context: Sequence[int]) -> Iterator[tuple[Level, int | None]]:
         """Each order's row for the end of one context; None where it was never seen."""
-        ids = np.array(context, np.int32)
-        rows = (
-            [int(ending[-1]) for ending in self.tables.rows_ending(ids, len(ids))]
-            if context
-            else []
-        )
-        for level, row in zip(self.levels, [0, *rows], strict=False):
-            yield level, row if row >= 0 and level.totals[row] else None
+        ids = np.array([*context, END])  # any token would do after the context
+        for level, found in zip(self.levels, self.tables.look_up(ids, len(ids)), strict=False):
+            rows = found.contexts[found.places == len(context)].tolist()
+            yield level, rows[0] if rows and level.totals[rows[0]] else None
 
     def _followers(self, level: Level, context: int) -> Ints:
         """The level's count for every token id after one context."""

@@ -1,0 +1,170 @@
+"""A lecture hall on one server, beside the floor page.
+
+python -m tests.benchmarks.classroom [soak]
+"""
+
+import asyncio
+import random
+import statistics
+import sys
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import psutil
+
+from lesson.corpus import find
+from lesson.quiz.templates import TOPICS
+from tests.benchmarks.client import learner
+from tests.benchmarks.measuring import ratio, row
+from tests.conftest import ROOT
+from tests.serving import lesson_server, streamlit_server
+
+
+def cpu_of(server):
+    return sum(psutil.Process(server.pid).cpu_times()[:2])
+
+
+def megabytes(server):
+    return psutil.Process(server.pid).memory_info().rss // 10**6
+
+
+def prose(size):
+    """Real paragraphs, in a new order each time."""
+    lines = [
+        line for speech in find("speeches").documents for line in speech.text.splitlines() if line
+    ]
+    return "\n\n".join(random.choices(lines, k=size // 200)).encode()[:size].rpartition(b" ")[0]
+
+
+async def hall(server, query=lambda seat: "", seats=120, seconds=30, meanwhile=None):
+    """All arrive within 10 s, then each moves every 2 to 3 s. Returns CPU a move, and the p95."""
+    waits = []
+
+    async def arrive(seat):
+        await asyncio.sleep(random.uniform(0, 10))
+        return await room.enter_async_context(learner(server, query(seat)))
+
+    async def fidget(client):
+        await asyncio.sleep(random.uniform(0, 3))
+        while time.monotonic() < end:
+            waits.append(await client.move())
+            await asyncio.sleep(random.uniform(2, 3) - waits[-1])
+
+    async with AsyncExitStack() as room:
+        clients = await asyncio.gather(*map(arrive, range(seats)))
+        began, end = cpu_of(server), time.monotonic() + seconds
+        await asyncio.gather(*map(fidget, clients), *meanwhile or [])
+        return (cpu_of(server) - began) / len(waits), statistics.quantiles(waits, n=20)[-1]
+
+
+async def uploader(server, data):
+    async with learner(server, "corpus=own") as client:
+        await client.upload(data)
+        await client.move()
+        return "Training perplexity" in client.said
+
+
+async def questions(server, topic, rounds=40):
+    """CPU to make a question, and to grade a wrong answer to it."""
+    making = grading = 0
+    async with learner(server, f"focus={topic}", "practice") as client:
+        for _ in range(rounds):
+            client.controls = {"Next question": client.controls["Next question"]}
+            began = cpu_of(server)
+            await client.use({"Next question": {"trigger_value": True}})
+            making, began = making + cpu_of(server) - began, cpu_of(server)
+            fields = [
+                label
+                for label, (control, _) in client.controls.items()
+                if hasattr(control, "autocomplete")
+            ]
+            await client.use(
+                {label: {"string_value": "0.123"} for label in fields}
+                | {"Check": {"trigger_value": True}}
+            )
+            grading += cpu_of(server) - began
+    return making / rounds, grading / rounds
+
+
+async def main():
+    floor_page = Path(__file__).with_name("floor_page.py")
+    with streamlit_server(floor_page, cwd=ROOT) as server:  # with our config.toml
+        floor = await hall(server)
+    row("Page", "CPU a move", "÷ floor", "p95", "÷ floor")
+    row("floor", f"{floor[0] * 1e3:.1f} ms", 1, f"{floor[1] * 1e3:.0f} ms", 1)
+    costs = {}
+    for name, query in {
+        "wiki": lambda seat: "",
+        "speeches": lambda seat: "corpus=speeches",
+        "wiki, each learner with another α": lambda seat: f"alpha=1.{seat}",
+        "speeches, each with another α": lambda seat: f"corpus=speeches&alpha=1.{seat}",
+    }.items():
+        with lesson_server() as server:
+            costs[name], p95 = await hall(server, query)
+        row(
+            name,
+            f"{costs[name] * 1e3:.1f} ms",
+            ratio(costs[name], floor[0]),
+            f"{p95 * 1e3:.0f} ms",
+            ratio(p95, floor[1]),
+        )
+
+    with lesson_server() as server:
+        both = {topic: await questions(server, topic) for topic in TOPICS}
+        for place, work in enumerate(["Making a question", "Grading one"]):
+            each = [cost[place] for cost in both.values()]
+            row(
+                f"{work} ÷ a move on wiki",
+                "mean",
+                ratio(statistics.mean(each), costs["wiki"]),
+                "dearest topic",
+                ratio(max(each), costs["wiki"]),
+            )
+
+    with lesson_server() as server:
+        novels = [uploader(server, prose(900_000)) for _ in range(10)]
+        _, p95 = await hall(server, seats=60, seconds=10, meanwhile=novels)
+        row("p95 of 60 learners while ten upload a novel", f"{p95 * 1e3:.0f} ms")
+
+    with lesson_server() as server:
+        huge = asyncio.ensure_future(characters(server, prose(20_000_000)))
+        _, p95 = await hall(server, seats=30, seconds=30)
+        row(
+            "20 MB as characters",
+            f"counted: {await huge}",
+            f"{megabytes(server)} MB",
+            f"others' p95 {p95 * 1e3:.0f} ms",
+        )
+
+
+async def characters(server, data):
+    async with learner(server, "corpus=own") as client:
+        await client.upload(data)
+        await client.use({"Conventions and tokens": {"bool_value": True}})
+        await client.use({"Tokens": {"string_value": "Characters"}})
+        await client.use({"Order n": {"double_array_value": {"data": [8]}}})
+        return "Training perplexity" in client.said and "characters" in client.said
+
+
+async def soak(minutes=10):
+    """30 learners move throughout, and every 3 s another uploads a novel, moves and leaves."""
+
+    async def uploads():
+        books = [prose(900_000) for _ in range(10)]
+        for minute in range(1, minutes + 1):
+            counted = await asyncio.gather(
+                *(later(3 * turn, books[turn % 10]) for turn in range(20)), asyncio.sleep(60)
+            )
+            row(f"minute {minute}", f"{megabytes(server)} MB", f"{sum(counted[:-1])} of 20 counted")
+
+    async def later(seconds, book):
+        await asyncio.sleep(seconds)
+        return await uploader(server, book)
+
+    with lesson_server() as server:
+        await hall(server, seats=30, seconds=60 * minutes, meanwhile=[uploads()])
+
+
+if __name__ == "__main__":
+    asyncio.run(soak() if sys.argv[1:] == ["soak"] else main())

@@ -1,0 +1,70 @@
+"""The unbounded n-gram beside tokengrams, and an index of 100M tokens.
+
+python -m tests.benchmarks.unbounded
+"""
+
+import tempfile
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import lesson
+from lesson.conventions import PRESETS
+from lesson.counting import Counts
+from lesson.smoothing import AddAlpha
+from lesson.text import START, Text
+from lesson.tokens import Tokenizer
+from tests.benchmarks.measuring import cpu, generated, peak_memory, ratio, row, sotu, written
+
+
+def beside_tokengrams():
+    from tokengrams import InMemoryIndex
+
+    text = Text.of(sotu(2_000_000)[0], Tokenizer("spaces"))
+    ids, size = text.ids.tolist(), len(text.vocabulary)
+    row(
+        "Index build ÷ tokengrams, 2M",
+        ratio(cpu(lambda: Counts(text)), cpu(lambda: InMemoryIndex(ids, vocab=size))),
+    )
+
+    sampler = lesson.Sampler(AddAlpha(Counts(text), None, PRESETS["textbook"], 0))
+    peer, lengths = InMemoryIndex(ids, vocab=size), []
+    ours = cpu(
+        lambda: lengths.extend(len(sampler.generate("", 200, seed).tokens) for seed in range(500)),
+        1,
+    )
+    theirs = cpu(
+        lambda: [peer.sample_unsmoothed([START], 1000, length, 1) for length in lengths], 1
+    )
+    row("Generation speed ÷ tokengrams, 2M", ratio(theirs, ours))
+
+
+def indexed(folder, tokens):
+    path, index = written(folder / "text.txt", generated(tokens)), folder / f"index{tokens}"
+    began = time.monotonic()
+    peak = peak_memory(
+        "import sys, lesson.cli; lesson.cli.main(sys.argv[1:])", "index", path, "--out", index
+    )
+    seconds, counts = time.monotonic() - began, lesson.load(index).counts
+    arrays = [
+        array for shard in counts.arrays for array in (shard.tokens, shard.suffixes, shard.starts)
+    ]
+    read = sum(sum(array.checked) for array in arrays)
+    queries = [" ".join(line.split()[:3]) for line in generated(100_000, seed=1)][:2000]
+    query = cpu(lambda: list(map(counts.count, queries))) / len(queries)
+    row(
+        f"{counts.word_count:,} tokens",
+        f"{seconds:.0f} s",
+        f"peak {peak / 1e9:.2f} GB",
+        f"{read} blocks read on opening",
+        f"{query * 1e6:.0f} µs a count",
+    )
+    return query
+
+
+if __name__ == "__main__":
+    if find_spec("tokengrams"):
+        beside_tokengrams()
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (indexed(Path(scratch), tokens) for tokens in (10**7, 10**8))
+    row("A count at 100M ÷ at 10M", ratio(large, small))
