@@ -1,5 +1,6 @@
 """Start the server: on loopback unless told otherwise, and with nothing sent out."""
 
+import gc
 import gzip
 import os
 import sys
@@ -8,6 +9,7 @@ import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -110,6 +112,10 @@ def launch(
 
     @asynccontextmanager
     async def announce(app: st.App) -> AsyncIterator[None]:
+        # Setting the libraries' objects aside makes every later garbage collection short.
+        for library in ("pandas", "lesson.ui.site"):
+            import_module(library)
+        gc.freeze()
         port = st.get_option("server.port")
         local = hosting.address("127.0.0.1" if host in ("0.0.0.0", "::") else host, port)
         click.echo(f"The lesson is at {local}  (Ctrl+C stops it)")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lesson.conventions import PRESETS, Convention
+from lesson.conventions import Convention
 from lesson.corpus import Corpus
 from lesson.counting import Counts
 from lesson.errors import LessonError
 from lesson.memo import remembered
 from lesson.options import Options
-from lesson.scoring import Guessing, guessing, score
+from lesson.scoring import score
 from lesson.smoothing import AddAlpha, build_model
 from lesson.text import END, FIRST_WORD, START, Text
 
@@ -139,12 +139,6 @@ def habits(counts: Counts, limit: int = 6) -> tuple[list[Habit], Habit]:
     chosen = (inner or narrow.tolist())[:limit]
     rarer = frequent[occurrences[frequent] <= occurrences[chosen[0]]]
     return [habit(token) for token in chosen], habit(int(rarer[different[rarer].argmax()]))
-
-
-@remembered()
-def unbounded_guessing(training: Counts, heldout: Text) -> Guessing:
-    """Each token takes a search of its own, so a huge held-out text gives only its end."""
-    return guessing(AddAlpha(training, None, PRESETS["textbook"], 0), heldout.last(60_000))
 
 
 class Result(NamedTuple):

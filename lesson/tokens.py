@@ -129,4 +129,4 @@ def visible(token: str) -> str:
 
 def printable(text: str) -> str:
     """Control characters would act on a terminal instead of appearing in it."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
+    return text if text.isprintable() else re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,15 +41,15 @@ class Ratio:
     vocabulary_size: int
     in_vocabulary: bool = True
 
-    @property
+    @cached_property
     def numerator(self) -> Fraction:
         return self.count + self.alpha if self.in_vocabulary else Fraction(0)
 
-    @property
+    @cached_property
     def denominator(self) -> Fraction:
         return self.context_count + self.alpha * self.vocabulary_size
 
-    @property
+    @cached_property
     def value(self) -> Fraction | None:
         """None for 0/0."""
         return self.numerator / self.denominator if self.denominator else None
@@ -70,7 +71,7 @@ class AddAlpha(Model):
         if not (alpha == 0 or MIN_ALPHA <= alpha <= MAX_ALPHA):
             raise LessonError(f"α must be 0, or from {MIN_ALPHA:g} to {MAX_ALPHA:g}; not {alpha}.")
         super().__init__(counts, order, convention)
-        self.alpha = alpha
+        self.alpha, self._exact_alpha = alpha, Fraction(str(alpha))
         if alpha and self.vocabulary_size != len(self.predictable):
             self.notes.append(
                 f"|V| is taken as {self.vocabulary_size:,}, but {len(self.predictable):,} tokens "
@@ -97,7 +98,7 @@ class AddAlpha(Model):
             token,
             match.then(token_id).count if predicted else 0,
             match.followed(self.convention.end),
-            Fraction(str(self.alpha)),
+            self._exact_alpha,
             self.vocabulary_size,
             predicted,
         )

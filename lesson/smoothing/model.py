@@ -46,9 +46,13 @@ class Prediction:
     def effective_n(self) -> int:
         return len(self.context) + 1
 
+    @cached_property
+    def _ranking(self) -> Ints:
+        return likeliest(self.probabilities if self.defined else self.counts, None)
+
     def top(self, limit: int | None = None) -> list[Row]:
         """The likeliest tokens first; ties in order of first appearance."""
-        places = likeliest(np.nan_to_num(self.probabilities), limit)
+        places = self._ranking[:limit]
         tokens = self.model.counts.vocabulary.spell(self.ids[places].tolist())
         shares = self.probabilities[places].tolist() if self.defined else [None] * len(tokens)
         return list(map(Row, tokens, self.counts[places].tolist(), shares))
@@ -66,6 +70,7 @@ class Prediction:
 
 
 def likeliest(values: Floats | Ints, limit: int | None) -> Ints:
+    """The places of the largest values, the earlier first among equals."""
     return np.argsort(-values, kind="stable")[:limit]
 
 

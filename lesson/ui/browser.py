@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
 
 from lesson.quiz.progress import Record, read_records
 
@@ -15,6 +16,12 @@ FRAGMENT = "browser"
 @cache
 def asset(name: str) -> str:
     return (files("lesson.ui") / "assets" / name).read_text(encoding="utf-8")
+
+
+@cache
+def component(*scripts: str) -> ComponentRenderer:
+    code = "".join(map(asset, scripts))
+    return st.components.v2.component(scripts[0].removesuffix(".js"), js=code, isolate_styles=False)
 
 
 def style(name: str) -> None:
@@ -63,5 +70,4 @@ def connect() -> None:
     """Rerun this fragment to write the changes to the browser."""
     mine = progress()
     data: dict[str, Any] = {"visit": mine.visit, "changes": mine.changes}
-    script = st.components.v2.component("page", js=asset("page.js") + asset("storage.js"))
-    script(key="storage", data=data, on_stored_change=_receive)
+    component("page.js", "storage.js")(key="storage", data=data, on_stored_change=_receive)

@@ -136,7 +136,7 @@ def _adopt(
         for upload in uploads or []:
             context.uploaded_file_mgr.remove_file(context.session_id, upload)  # type: ignore[attr-defined]
     st.session_state["show-corpus"] = True
-    st.rerun()
+    st.rerun("fragment" if context and context.fragment_ids_this_run else "app")
 
 
 def counting_drawer(options: Options, conventions: bool = True) -> None:

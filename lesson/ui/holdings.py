@@ -15,6 +15,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from lesson.corpus import Corpus, Source
 from lesson.errors import LessonError
 from lesson.options import Options
+from lesson.ui.heavy_work import politely
 from lesson.ui.hosting import HOSTING
 
 # Bytes a token: for its counts and tables, and for the models and trials that compare methods.
@@ -24,7 +25,6 @@ _KEPT = 3  # ways of reading one text
 
 _everyone: dict[Holdings, str] = {}  # with their session's id
 _ledger = threading.RLock()
-_counting = threading.Lock()  # one text at a time, so that moving a slider stays quick
 
 
 class Holdings:
@@ -83,7 +83,7 @@ class Holdings:
                 size = sum(len(each.text.encode(errors="replace")) for each in source.documents)
             self.charge(key, COUNTED * (size // 5 if reading.tokenizer.spaced else size))
             try:
-                with st.spinner("Counting your text…"), _counting:
+                with st.spinner("Counting your text…"), politely():
                     corpus = source.read(reading, hold_out)
                 self.charge(key, COUNTED * _tokens(corpus))
                 if source is not self.source:

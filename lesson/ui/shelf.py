@@ -15,6 +15,7 @@ from lesson.memo import remembered
 from lesson.options import Options
 from lesson.smoothing import Model, build_model
 from lesson.ui import holdings, settings
+from lesson.ui.heavy_work import politely
 from lesson.ui.hosting import HOSTING
 
 OWN = "own"
@@ -87,7 +88,8 @@ def own_source(documents: list[Document]) -> Source:
 
 @remembered(6)
 def _counted_for_all(source: Source, reading: Options, hold_out: bool) -> Corpus:
-    return source.read(reading, hold_out)
+    with politely():
+        return source.read(reading, hold_out)
 
 
 def _counted(source: Source, options: Options, hold_out: bool = False) -> Corpus:

@@ -123,8 +123,10 @@ async def main():
             )
 
     with lesson_server() as server:
-        novels = [uploader(server, prose(900_000)) for _ in range(10)]
-        _, p95 = await hall(server, seats=60, seconds=10, meanwhile=novels)
+        async with AsyncExitStack() as room:
+            ten = [await room.enter_async_context(learner(server, "corpus=own")) for _ in range(10)]
+            novels = [client.upload(prose(900_000)) for client in ten]
+            _, p95 = await hall(server, seats=60, seconds=6, meanwhile=novels)
         row("p95 of 60 learners while ten upload a novel", f"{p95 * 1e3:.0f} ms")
 
     with lesson_server() as server:

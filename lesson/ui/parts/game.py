@@ -36,9 +36,7 @@ def game() -> None:
         )
     left, right = st.columns(2, gap="medium")
     with left:
-        pad = st.components.v2.component(
-            "keypad", js=browser.asset("keypad.js"), isolate_styles=False
-        )
+        pad = browser.component("keypad.js")
         data = {"round": name, "received": len(played.presses), "keys": KEYS}
         typed = pad(key="keypad", data=data, on_typed_change=lambda: None).get("typed")
         # The browser resends every key until we have it, so none is lost or counted twice.

@@ -5,10 +5,17 @@ from collections.abc import Callable
 import streamlit as st
 
 from lesson import figures, studies
+from lesson.conventions import PRESETS
 from lesson.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
+from lesson.counting import Counts
 from lesson.errors import LessonError, quoted
+from lesson.memo import remembered
+from lesson.scoring import Guessing, guessing
 from lesson.search_trace import Probe, Trace, trace_search
+from lesson.smoothing import AddAlpha
+from lesson.text import Text
 from lesson.ui import charts, controls, holdings, safe, shelf
+from lesson.ui.heavy_work import politely
 from lesson.ui.safe import Html, tag
 
 _SMALL_CORPUS = 60  # tokens
@@ -55,6 +62,13 @@ def _copy_chart(title: str, results: dict[str, Copying], top: float) -> None:
     safe.show(charts.as_table(title, ["model", "longest copy", "new 4-grams"], rows))
 
 
+@remembered()
+def _guessing(training: Counts, heldout: Text) -> Guessing:
+    """Each token takes a search of its own, so a huge held-out text gives only its end."""
+    with politely():
+        return guessing(AddAlpha(training, None, PRESETS["textbook"], 0), heldout.last(60_000))
+
+
 def zeros() -> None:
     corpus = shelf.for_writing(shelf.LARGE, combined=False)
     if not corpus.heldout:
@@ -62,7 +76,7 @@ def zeros() -> None:
         holdings.mine().allow_studies(corpus)
     with st.spinner("Predicting the held-out text…"):
         split = studies.Split.of(corpus)
-        guessed = studies.unbounded_guessing(split.training, split.heldout)
+        guessed = _guessing(split.training, split.heldout)
     safe.show(
         safe.figures(
             ("Given probability 0", figures.percent(guessed.zero_share)),
