@@ -1,6 +1,7 @@
 """Read the TOML files that teachers write, and say what is wrong in their terms."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -61,11 +62,15 @@ class Problems(LessonError):
 def read_toml(path: Path) -> dict[str, Any]:
     text = files.read(path).text
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except tomllib.TOMLDecodeError as error:
         remedy = "Correct that line."
         if "\\" in str(error) or "hex" in str(error):
             remedy = "Put text that holds a backslash, such as LaTeX, in single quotes."
+        elif "\xa0" in text:
+            remedy = (
+                "Correct that line; the file has no-break spaces, as text from a web page does."
+            )
         elif "“" in text or "‘" in text:
             remedy = "Correct that line; the quotes around a value must be straight, not curly."
         raise LessonError(f"{path.name} is not valid TOML: {error}. {remedy}") from None

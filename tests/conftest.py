@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,11 @@ def shared(name):
     if not (SHARED / name).exists():
         pytest.skip(f"{name} is not beside this clone")
     return SHARED / name
+
+
+def example(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
 
 
 def reference_cases(name):

@@ -123,3 +123,9 @@ def test_an_index_generates_as_its_text_does(cli, index):
     assert cli("generate", index, "wiki", *options) == cli(
         "generate", index.parent / "first.txt", "wiki", *options
     )
+
+
+def test_an_index_of_format_one_opens_whole(cli):
+    stored = Path(__file__).with_name("index-format-1")
+    assert after_a(cli, stored) == {"b": 2, "c": 1, "d": 1}
+    assert lesson.load(stored).counts.find("d").places(1)[0].where == "second.txt, sentence 1"

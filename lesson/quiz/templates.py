@@ -89,7 +89,7 @@ def topic(title: str) -> Callable[[Callable[[Draft], schema.Spec]], Topic]:
 @topic("Counting n-grams")
 def counting(d: Draft) -> schema.Spec:
     d.options["n"] = d.dice.choice([2, 2, 3])
-    context = d.dice.choice([None, d.typed(d.run(2)[:1])])
+    context = d.dice.choice([None, None, d.typed(d.run(2)[:1])])
     return schema.Count(context=context, distinct=d.dice.random() < 0.4)
 
 

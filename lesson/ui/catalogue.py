@@ -112,8 +112,7 @@ def corpus_bar(page: str) -> bool:
     row = controls.row("corpus")
     with row:
         corpus_controls.picker(shelf.LARGE)
-    with st.spinner("Counting the corpus…"):
-        corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
+    corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
     if corpus and st.session_state["page"] != "present":
         with row:
             safe.show(safe.small(corpus_controls.summary(corpus)))

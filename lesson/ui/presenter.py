@@ -32,9 +32,12 @@ def present() -> None:
     st.session_state["presenting"] = True
     if step:
         titles["widget"] = f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"
+    host = st.get_option("server.address") or "0.0.0.0"
+    addresses = room_addresses(host, st.get_option("server.port"))
+    opening = _ROOM if addresses and not step else "widget"
     with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
         name = controls.choice(
-            "Part", "part", "widget", titles, variant=step, label_visibility="collapsed"
+            "Part", "part", opening, titles, variant=step, label_visibility="collapsed"
         )
         if name == "widget":
             controls.setting(st.toggle, "Predict, then reveal", "predict", False)
@@ -42,14 +45,12 @@ def present() -> None:
         st.button("Next", key="forward", shortcut="N", on_click=_go, args=(step + 1,))
         st.page_link(st.session_state["home"], label="Exit")
     if name == _ROOM:
-        _room()
+        _room(host, addresses)
     elif catalogue.corpus_bar(parts[name].page):
         catalogue.show(name)
 
 
-def _room() -> None:
-    host = st.get_option("server.address") or "0.0.0.0"
-    addresses = room_addresses(host, st.get_option("server.port"))
+def _room(host: str, addresses: list[str]) -> None:
     for address in addresses[:1]:
         code = segno.make_qr(address).png_data_uri(scale=12, border=3)
         safe.show(

@@ -94,9 +94,14 @@ def _counted_for_all(source: Source, reading: Options, hold_out: bool) -> Corpus
 
 def _counted(source: Source, options: Options, hold_out: bool = False) -> Corpus:
     hold_out = hold_out and not source.heldout_documents
-    if source.bundled:
-        return _counted_for_all(source, options.reading, hold_out)
-    return holdings.mine().read(source, options.reading, hold_out)
+    if not source.bundled:
+        return holdings.mine().read(source, options.reading, hold_out)
+    # A spinner costs as much as a control, so it is drawn only where there may be a wait.
+    key, met = (source.name, options.reading, hold_out), st.session_state.setdefault("met", set())
+    with contextlib.nullcontext() if key in met else st.spinner("Counting the corpus…"):
+        corpus = _counted_for_all(source, options.reading, hold_out)
+    met.add(key)
+    return corpus
 
 
 def bundled(name: str) -> Corpus:

@@ -19,7 +19,8 @@ def context_controls(corpus: Corpus, order: int) -> str:
         f"{tokenizer.label(tokens)}  ({count:,})": tokenizer.typeable(tokens)
         for tokens, count in examples.seen_contexts(corpus.counts, order, rules.start, rules.end)
     }
-    usual = corpus.source.context or next(iter(seen.values()), "")
+    plainest = min(seen.values(), key=lambda typed: typed.startswith("<s>"), default="")
+    usual = corpus.source.context or plainest
     forget = partial(settings.clear, "word")
     context = controls.setting(st.text_input, "Context", "context", usual, then=forget)
     key = controls.hold("seen", None)

@@ -14,9 +14,11 @@ from pathlib import Path
 import psutil
 
 from lesson.corpus import find
-from lesson.quiz.templates import TOPICS
+from lesson.quiz.grading import grade
+from lesson.quiz.question import numbers_in
+from lesson.quiz.templates import TOPICS, generate
 from tests.benchmarks.client import learner
-from tests.benchmarks.measuring import ratio, row
+from tests.benchmarks.measuring import cpu, ratio, row
 from tests.conftest import ROOT
 from tests.serving import lesson_server, streamlit_server
 
@@ -65,8 +67,15 @@ async def uploader(server, data):
         return "Training perplexity" in client.said
 
 
+def question_work(topic, rounds=200):
+    keys = []
+    making = cpu(lambda: keys.extend(generate(topic, seed).key for seed in range(rounds)), 1)
+    answers = [";".join(["0.123"] * len(numbers_in(key))) for key in keys]
+    return making / rounds, cpu(lambda: list(map(grade, keys, answers)), 1) / rounds
+
+
 async def questions(server, topic, rounds=40):
-    """CPU to make a question, and to grade a wrong answer to it."""
+    """The server's CPU to make and draw a question, and to grade a wrong answer to it."""
     making = grading = 0
     async with learner(server, f"focus={topic}", "practice") as client:
         for _ in range(rounds):
@@ -111,16 +120,16 @@ async def main():
         )
 
     with lesson_server() as server:
-        both = {topic: await questions(server, topic) for topic in TOPICS}
-        for place, work in enumerate(["Making a question", "Grading one"]):
-            each = [cost[place] for cost in both.values()]
-            row(
-                f"{work} ÷ a move on wiki",
-                "mean",
-                ratio(statistics.mean(each), costs["wiki"]),
-                "dearest topic",
-                ratio(max(each), costs["wiki"]),
+        drawn = [await questions(server, topic) for topic in TOPICS]
+    for name, measured in {
+        "alone": list(map(question_work, TOPICS)),
+        "with drawing": drawn,
+    }.items():
+        for work, each in zip(["Generating", "Grading"], zip(*measured, strict=True), strict=True):
+            mean, dearest = (
+                ratio(cost, costs["wiki"]) for cost in (statistics.mean(each), max(each))
             )
+            row(f"{work} a question, {name} ÷ a move", f"mean {mean}", f"dearest topic {dearest}")
 
     with lesson_server() as server:
         async with AsyncExitStack() as room:

@@ -1,17 +1,19 @@
 """In a wiki, at the projector, and after a restart."""
 
 import re
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from lesson.cli import main
 from lesson.ui.catalogue import parts
 from lesson.ui.tries import TRIES
-from tests.conftest import ROOT
-from tests.serving import free_port, lesson_server, streamlit_server
+from tests.conftest import ROOT, example
+from tests.serving import free_port, lesson_server, running, streamlit_server
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException() }})"
 
@@ -167,5 +169,35 @@ def test_the_first_visit_is_under_two_megabytes(visit):
     me = visit()
     expect(me.bars()).to_have_count(9)
     sizes = me.page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
-    print("first visit:", sum(sizes))
+    print("Bytes downloaded:", sum(sizes))
     assert 500_000 < sum(sizes) <= 2_000_000
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not on PATH")
+def test_two_replicas_behind_the_documented_nginx(visit, write, tmp_path):
+    front, config = free_port(), example("hosting.md", "nginx")
+    public = f"http://127.0.0.1:{front}/ngrams/"
+    with (
+        lesson_server("--public-url", public, base="/ngrams/") as first,
+        lesson_server("--public-url", public, base="/ngrams/") as second,
+    ):
+        for documented, port in {":8080": front, ":8501": first.port, ":8502": second.port}.items():
+            config = config.replace(f"{documented};", f":{port};")
+        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
+        alone = "daemon off; master_process off; pid nginx.pid; events {}"
+        path = write("nginx.conf", f"{alone} http {{ access_log off; {folders} {config} }}")
+        with running(["nginx", "-p", tmp_path, "-c", path, "-e", "stderr"], front, "/ngrams/"):
+            serving = set()
+            for number in range(20):
+                me = visit("embed?part=widget&corpus=own", at=public)
+                me.upload({"mine.txt": f"learner number{number}".encode()})
+                me.sees(f"P(number{number} | learner)")
+                for replica in (first, second):
+                    connections = psutil.Process(replica.pid).net_connections()
+                    serving |= {
+                        replica.port for each in connections if each.status == "ESTABLISHED"
+                    }
+                if len(serving) == 2:
+                    break
+            assert len(serving) == 2

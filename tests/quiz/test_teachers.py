@@ -7,7 +7,7 @@ import pytest
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz
 from lesson.quiz.templates import TOPICS
-from tests.conftest import ROOT
+from tests.conftest import example
 
 BROKEN = r"""
 title = "Broken"
@@ -64,10 +64,7 @@ def test_check_reports_every_error_with_its_remedy(cli, write):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_example_in_the_docs(cli, write, encoding):
-    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/quizzes.md").read_text("utf-8"), re.S)[
-        1
-    ]
-    path = write("week3.toml", example.replace("\n", "\r\n").encode(encoding))
+    path = write("week3.toml", example("quizzes.md", "toml").replace("\n", "\r\n").encode(encoding))
     assert cli("check", path)["questions"] == 4
     assert cli("grade", path, 1, "3/10")["verdict"] == "correct"  # (2 + 1) / (3 + 7)
 

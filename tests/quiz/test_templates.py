@@ -1,5 +1,6 @@
 """Each key is worked out again from the question as printed, by the oracle."""
 
+import hashlib
 import math
 import random
 import re
@@ -145,6 +146,12 @@ def test_a_thousand_variants(topic):
             if name != "convention" or graded.verdict != "correct":
                 assert name in [cause.id for cause in graded.causes], (seed, name, graded)
     assert len(different) > 200
+
+
+def test_links_that_people_have_kept_give_the_same_questions():
+    questions = [generate(topic, seed) for topic in TOPICS for seed in range(5)]
+    printed = repr([(q.prompt, list(q.corpus), str(q.key)) for q in questions])
+    assert hashlib.sha256(printed.encode()).hexdigest()[:16] == "f236cd00e3f01e05"
 
 
 def share_given_a_cause(topic, seeds):

@@ -148,10 +148,6 @@ def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
     slips = [
         Slip("effective-n", length + 1, "That is the effective n, which includes the next word.")
     ]
-    if length != len(history):
-        slips.append(
-            Slip("whole-context", len(history), "The corpus does not continue the whole of it.")
-        )
     question = Question(
         f"An unbounded n-gram model is given {quoted(label(history), 200)}. How many tokens long "
         "is the longest suffix that the corpus continues?",

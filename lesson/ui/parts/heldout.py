@@ -1,6 +1,7 @@
 """The lower half of the widget: a held-out text, its factors and its perplexity."""
 
 import math
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ def panel(corpus: Corpus, hidden: bool) -> None:
             raise LessonError(
                 f"The held-out text has {len(typed):,} characters; the limit is {MAX_CHARACTERS:,}."
             )
-        report = _report(corpus.counts, corpus.options, typed.strip() or corpus.heldout)
+        with st.spinner("Scoring…") if corpus.counts.word_count > 10**6 else nullcontext():
+            report = _report(corpus.counts, corpus.options, typed.strip() or corpus.heldout)
         own = not corpus.source.bundled
         safe.show(report.html, safe.small(corpus_controls.summary(corpus)) if own else "")
         for label, changes in report.remedies.items():

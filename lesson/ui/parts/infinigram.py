@@ -93,7 +93,7 @@ def zeros() -> None:
 
 
 def suffix_array() -> None:
-    corpus = shelf.chosen("wiki")
+    corpus = shelf.for_writing(shelf.LARGE, combined=False)
     if corpus.counts.word_count > _SMALL_CORPUS or corpus.source.index:
         corpus = shelf.bundled("wiki")
     counts = corpus.counts.in_memory("")
