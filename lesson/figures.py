@@ -56,7 +56,7 @@ def probability(value: Number | None) -> str:
 def perplexity(value: float | None) -> str:
     if value is None or value >= 1e9:
         return figure(value)
-    return f"{to_places(value, 2 if value < 100 else 1):,}"
+    return f"{to_places(value, 2 if value < 100 else 1 if value < 1000 else 0):,}"
 
 
 def plain(value: Number) -> str:

@@ -10,7 +10,8 @@ from typing import Literal
 import regex
 
 Kind = Literal["words", "spaces", "characters", "bytes"]
-MARKERS = END_MARKER, START_MARKER, UNKNOWN_MARKER = ("</s>", "<s>", "<unk>")
+END_MARKER, START_MARKER = "</s>", "<s>"
+MARKERS = (END_MARKER, START_MARKER, "<unk>")
 
 # Chinese and Japanese put no spaces between words, so each ideograph stands alone.
 _LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"

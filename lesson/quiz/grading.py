@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from string import ascii_lowercase
 from typing import Literal
@@ -46,6 +46,14 @@ def grade(key: Key, answer: str) -> Grade:
             return _grade_choice(key, answer)
         case WordKey():
             return _grade_words(key, answer)
+
+
+def exam_grade(key: Key, answer: str) -> Grade:
+    """An exam has no second try, so what is blank or too short is not right."""
+    if not answer.strip("; "):
+        return Grade("incorrect", "Not answered.")
+    graded = grade(key, answer)
+    return replace(graded, verdict="incorrect") if graded.verdict == "retry" else graded
 
 
 def is_readable(key: Key, answer: str) -> bool:

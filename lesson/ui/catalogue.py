@@ -11,6 +11,9 @@ from lesson.errors import quoted
 from lesson.quiz.library import quiz_files
 from lesson.ui import controls, corpus_controls, safe, settings, sharing, shelf
 from lesson.ui.parts import (
+    choosing_alpha,
+    continuations,
+    exam,
     explain,
     game,
     infinigram,
@@ -18,7 +21,7 @@ from lesson.ui.parts import (
     practice,
     quizzes,
     scoreboard,
-    smoothing,
+    sparsity,
     widget,
     writing,
 )
@@ -40,24 +43,15 @@ def _on_corpus(title: str, page: str, draw: Callable[[], None], *names: str) -> 
 
 _PARTS = {
     "widget": Part("The counting widget", "", widget.widget, widget.SETTINGS),
-    "sparsity": _on_corpus("Sparsity", "smoothing", smoothing.sparsity),
+    "sparsity": _on_corpus("Sparsity", "smoothing", sparsity.sparsity),
     "table": _on_corpus(
-        "The bigram table", "smoothing", smoothing.bigram_table, "table", "table_alpha"
+        "The bigram table", "smoothing", sparsity.bigram_table, "table", "table_alpha"
     ),
-    "alpha": _on_corpus("Choosing α", "smoothing", smoothing.choosing_alpha, "tune_n"),
+    "alpha": _on_corpus("Choosing α", "smoothing", choosing_alpha.choosing_alpha, "tune_n"),
     "methods": _on_corpus(
-        "Where the mass goes",
-        "smoothing",
-        methods.two_methods,
-        "n",
-        "alpha",
-        "context",
-        "word",
-        "left",
-        "right",
-        "weights",
+        "Where the mass goes", "smoothing", methods.two_methods, *methods.SETTINGS
     ),
-    "continuations": _on_corpus("Continuation counts", "smoothing", smoothing.continuations),
+    "continuations": _on_corpus("Continuation counts", "smoothing", continuations.continuations),
     "scoreboard": _on_corpus("The scoreboard", "smoothing", scoreboard.scoreboard, "scores"),
     "writing": _on_corpus("Watch it write", "generate", writing.writing, *writing.SETTINGS),
     "copying": _on_corpus("How much is copied", "generate", infinigram.copying),
@@ -67,7 +61,7 @@ _PARTS = {
     "practice": Part(
         "Practice", "practice", practice.practice, ("topic", "question", "focus", "own_corpus")
     ),
-    "exam": Part("Exam", "practice", practice.exam, ("exam",)),
+    "exam": Part("Exam", "practice", exam.exam, ("exam",)),
     "explain": Part("Why does my answer differ?", "practice", explain.explain, explain.SETTINGS),
 }
 
@@ -119,5 +113,5 @@ def corpus_bar(page: str) -> bool:
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options, conventions=not generating)
     if generating and st.session_state["page"] != "present":
-        writing.combining_drawer()
+        corpus_controls.combining_drawer()
     return corpus is not None

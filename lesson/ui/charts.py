@@ -131,11 +131,16 @@ def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = Fals
     )
     marked = base.transform_filter("datum.text != ''")
     dots = marked.mark_point(filled=True, size=70, color="gray", opacity=1)
-    return _finished(curves + dots + marked.mark_text(dy=-14).encode(text="text:N"), 320)
+    return _finished(
+        curves
+        + dots
+        + marked.mark_text(dy=-14, align="center" if log_x else "right").encode(text="text:N"),
+        320,
+    )
 
 
 @cache
-def heat_map(rows: int, row_title: str, column_title: str) -> Spec:
+def heat_map(rows: int, row_title: str, column_title: str, word_columns: bool = False) -> Spec:
     """Fields: row, column, shade (0 to 1), text."""
     base = alt.Chart(_DATA).encode(
         y=alt.Y("row:N", sort=None, title=row_title, axis=alt.Axis(labelOverlap=False)),
@@ -144,11 +149,13 @@ def heat_map(rows: int, row_title: str, column_title: str) -> Spec:
             sort=None,
             title=column_title,
             axis=alt.Axis(
-                orient="top", labelOverlap=False, labelAngle=alt.ExprRef("width < 500 ? -90 : 0")
+                orient="top",
+                labelOverlap=False,
+                labelAngle=alt.ExprRef(f"width < {500 * word_columns} ? -90 : 0"),
             ),
         ),
     )
     shade = alt.Opacity("shade:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 0.65]), legend=None)
     cells = base.mark_rect(color=BLUE).encode(opacity=shade)
-    fitting = alt.ExprRef("clamp(bandwidth('x') / 2.9, 6, 14)")
+    fitting = alt.ExprRef("min(14, bandwidth('x') / (0.54 * length(datum.text)))")
     return _finished(cells + base.mark_text(fontSize=fitting).encode(text="text:N"), 26 * rows + 90)

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lesson import files
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
 from lesson.corpus import Corpus
 from lesson.errors import LessonError
-from lesson.files import Document
 from lesson.options import Options
 from lesson.text import START
-from lesson.ui import controls, holdings, safe, settings, shelf
+from lesson.ui import controls, own_text, safe, settings, shelf
 from lesson.ui.safe import tag
 
 _EDITABLE = 20_000  # characters
@@ -47,13 +44,13 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
         return read()
     except shelf.NoText as missing:
         safe.show(safe.notes([str(missing)]))
-        own_text_form()
+        own_text.form()
     except LessonError as error:
         safe.problem(error)
         if settings.among(settings.READING):
             st.button("Use the usual tokens", on_click=settings.clear, args=settings.READING)
         if settings.get("corpus") == shelf.OWN:
-            own_text_form()
+            own_text.form()
     return None
 
 
@@ -86,57 +83,8 @@ def corpus_drawer(corpus: Corpus) -> None:
                 then=partial(settings.clear, "heldout"),
             )
         if len(source.documents) == 1 and len(source.documents[0].text) <= _EDITABLE:
-            _editor(corpus)
-        own_text_form()
-
-
-def _editor(corpus: Corpus) -> None:
-    text = corpus.source.documents[0].text.strip()
-    with st.form("edit", border=False):
-        edited = st.text_area("Edit this corpus", text, height=150)
-        if st.form_submit_button("Count the edited text"):
-            examples = {"context": corpus.source.context, "heldout": corpus.source.heldout}
-            with controls.explained():
-                _adopt(
-                    [Document("", edited)],
-                    examples | corpus.options.as_settings() | settings.chosen(),
-                )
-
-
-def own_text_form() -> None:
-    turn = st.session_state.setdefault("own-turn", 0)
-    with st.form(f"own-{turn}", border=False):
-        pasted = st.text_area("Paste your own text", height=110)
-        uploads = st.file_uploader("Or upload text files, 20 MB in all", accept_multiple_files=True)
-        if not st.form_submit_button("Count my text"):
-            return
-        with controls.explained():
-            size = len(pasted.encode(errors="replace")) + sum(upload.size for upload in uploads)
-            files.check_size(size, "Your text")
-            documents = [files.decode(upload.getvalue(), upload.name) for upload in uploads]
-            documents += [Document("", pasted)] * bool(pasted.strip())
-            if not documents:
-                raise LessonError("There is no text yet. Paste some, or choose a file.")
-            _adopt(documents, {}, [upload.file_id for upload in uploads])
-
-
-def _adopt(
-    documents: list[Document], kept: dict[str, str | None], uploads: list[str] | None = None
-) -> None:
-    """Make these the learner's corpus. If they cannot be counted, nothing changes."""
-    reading = {n: settings.PARSERS[n](text) for n in settings.READING if (text := kept.get(n))}
-    holdings.mine().read(shelf.own_source(documents), Options(**reading).reading)
-    settings.clear(*settings.TIED_TO_CORPUS)
-    pasted = documents[0].text if len(documents) == 1 and not documents[0].name else ""
-    travels = pasted and settings.fits_in_address(pasted)
-    settings.update(**kept | {"corpus": shelf.OWN, "text": pasted if travels else None})
-    # The text is now held, and paid for, once; Streamlit's copies can go.
-    st.session_state["own-turn"] = st.session_state.get("own-turn", 0) + 1
-    if context := get_script_run_ctx():
-        for upload in uploads or []:
-            context.uploaded_file_mgr.remove_file(context.session_id, upload)  # type: ignore[attr-defined]
-    st.session_state["show-corpus"] = True
-    st.rerun("fragment" if context and context.fragment_ids_this_run else "app")
+            own_text.editor(corpus)
+        own_text.form()
 
 
 def counting_drawer(options: Options, conventions: bool = True) -> None:
@@ -165,3 +113,22 @@ def _convention_controls(options: Options) -> None:
     with controls.row("rules"):
         controls.choice("|V| counts", "vocabulary", options.vocabulary, VOCABULARY_RULES)
         controls.choice("Perplexity's m counts", "length", options.length, LENGTH_RULES)
+
+
+def combining_drawer() -> None:
+    drawer = controls.drawer("Count other corpora too", "also")
+    if not drawer.open:
+        return
+    first, also = settings.get("corpus", shelf.LARGE), settings.get("also", "").split("/")
+    keys: dict[str, str] = {}
+
+    def ticked() -> None:
+        names = [name for name, key in keys.items() if st.session_state[key] and name != first]
+        settings.update(also="/".join(names) or None)
+
+    with drawer, st.container(horizontal=True):
+        for name in shelf.names():
+            keys[name] = controls.hold(f"also-{name}", name == first or name in also)
+            if name != shelf.OWN or shelf.has_own_text():
+                title = "your own text" if name == shelf.OWN else safe.label(name)
+                st.checkbox(title, key=keys[name], on_change=ticked, disabled=name == first)

@@ -41,17 +41,13 @@ class Holdings:
                 self.charges[key] = size
                 return
             others = sum(sum(each.charges.values()) for each in _everyone if each is not self)
-            free = (
-                HOSTING.megabytes * 10**6 - others - self.charges.get("text", 0) * (key != "text")
-            )
-            if size > free:
+            if size > (free := HOSTING.megabytes * 10**6 - others):
                 raise LessonError(
-                    f"This needs about {size // 10**6 + 1:,} MB, and {max(0, free) // 10**6:,} MB "
-                    "of "
+                    f"This needs about {size // 10**6 + 1:,} MB, and only {free // 10**6:,} MB of "
                     f"the server's {HOSTING.megabytes:,} MB for learners' texts is free. Use a "
                     "shorter text, or words rather than characters, or try again later."
                 )
-            spare = [other for other in self.charges if other not in (key, "text")]
+            spare = [other for other in self.charges if other != key]
             while spare and (
                 len(spare) >= _KEPT or size + sum(map(self.charges.__getitem__, spare)) > free
             ):
@@ -85,16 +81,14 @@ class Holdings:
             try:
                 with st.spinner("Counting your text…"), politely():
                     corpus = source.read(reading, hold_out)
-                self.charge(key, COUNTED * _tokens(corpus))
-                if source is not self.source:
-                    self.charge("text", 4 * size)
+                self.charge(key, COUNTED * _tokens(corpus) + size)
                 self.kept[key] = corpus
             finally:
                 if key not in self.kept:
                     self._drop(key)
         with _ledger:
             if source is not self.source:
-                self._drop(*(old for old in self.charges if old not in (key, "text")))
+                self._drop(*(old for old in self.charges if old != key))
                 self.source = source
         return self.kept[key]  # type: ignore[no-any-return]
 

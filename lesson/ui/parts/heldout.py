@@ -54,15 +54,17 @@ def panel(corpus: Corpus, hidden: bool) -> None:
 def _report(counts: Searchable, options: Options, text: str | Text | None) -> _Report:
     model = AddAlpha(counts, options.order, options.rules, options.alpha)
     if isinstance(text, str):
-        report = _scored(model, Text.of(text, counts.tokenizer, options.split), whole=True)
-    elif text:
-        report = _scored(model, text, whole=False)
-    else:
-        report = _Report(safe.figures(_training(model)), {})
-        if isinstance(counts, Counts) and counts.word_count > 1:
-            report.remedies["Hold out the last tenth"] = {"holdout": True}
-    convention = safe.small(f"Convention {model.convention}.")
-    return report._replace(html=safe.join([report.html, convention]))
+        return _scored(model, Text.of(text, counts.tokenizer, options.split), whole=True)
+    if text:
+        return _scored(model, text, whole=False)
+    report = _Report(safe.join([safe.figures(_training(model)), _convention(model)]), {})
+    if isinstance(counts, Counts) and counts.word_count > 1:
+        report.remedies["Hold out the last tenth"] = {"holdout": True}
+    return report
+
+
+def _convention(model: AddAlpha) -> Html:
+    return safe.small(f"Convention {model.convention}.")
 
 
 def _training(model: AddAlpha) -> tuple[str, str]:
@@ -93,7 +95,8 @@ def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
         ("Held-out perplexity", figures.perplexity(scored.perplexity)), _training(model)
     )
     factors = tag("ol.factors", *(_factor(scored, place) for place in range(shown)))
-    results = tag("div.scored", headline, tag("div", factors, _arithmetic(scored, shown)))
+    working = tag("div", factors, _arithmetic(scored, shown), _convention(model))
+    results = tag("div.scored", headline, working)
     report = _Report(safe.join([results, safe.notes(notes)]), {})
     if outside:
         report.remedies["Add `<unk>` to V"] = {"unknown": True}

@@ -11,9 +11,10 @@ from lesson.smoothing.model import Prediction
 from lesson.smoothing.recursion import Recursive, Step
 from lesson.tokens import visible
 from lesson.ui import controls, next_words, safe, settings, shelf, token_controls, working
-from lesson.ui.parts.smoothing import studied
 from lesson.ui.safe import Html, tag
+from lesson.ui.studied import studied
 
+SETTINGS = ("n", "alpha", "context", "word", "left", "right", "weights")
 TITLES = {
     "add-alpha": "Add-α",
     "stupid-backoff": "Stupid back-off",
@@ -38,7 +39,9 @@ def two_methods() -> None:
     for side, (name, usual) in enumerate([("left", "add-alpha"), ("right", "modified-kneser-ney")]):
         with columns[side], controls.explained():
             with controls.row(name):
-                chosen.append(controls.choice(f"Method on the {name}", name, usual, TITLES))
+                chosen.append(
+                    controls.choice(("First method", "Second method")[side], name, usual, TITLES)
+                )
                 changes = _parameters(
                     chosen[-1], corpus.options.alpha, ask=chosen.count(chosen[-1]) == 1
                 )
@@ -95,29 +98,32 @@ def _working(model: Model, context: str, word: str) -> Html:
     lines = [_step(model, step, word) for step in steps]
     if model.floor:
         even = f"1 / {model.vocabulary_size:,} = {figures.figure(model.floor, 4)}"
-        lines.insert(0, tag("li", tag("span.small", "Start evenly over V"), tag("div", even)))
+        lines.insert(0, tag("li", tag("b", "Start evenly over V"), tag("div", even)))
     return tag("ol.recursion", *lines)
 
 
 def _step(model: Recursive, step: Step, word: str) -> Html:
-    order, lower = len(step.context) + 1, figures.figure(step.lower, 4)
-    name = p_of(word, step.context, model.counts.tokenizer)
+    order, name = len(step.context) + 1, p_of(word, step.context, model.counts.tokenizer)
     name = name if model.gives_probabilities else f"S{name[1:]}"
-    passed = f"{step.weight_working or figures.plain(step.weight)} × {lower}"
+    own, weight, lower, value = (
+        figures.figure(number, 4) for number in (step.own, step.weight, step.lower, step.value)
+    )
+    kept = f"Its own share: {step.own_working} = {own}"
+    passed = f"Weight passed down: {step.weight_working} = {weight}"
     if not step.total:
-        why, arithmetic = "the context was never seen", passed
+        why, lines, arithmetic = "the context was never seen", [], f"{weight} × {lower}"
     elif model.interpolates:
-        plain = (
-            not isinstance(model, KneserNey) or order == model.order or step.context[:1] == ["<s>"]
-        )
-        why = f"{'count' if plain else 'continuation count'} {step.count:,}"
-        arithmetic = f"{step.own_working} + {passed}"
+        plain = order == model.order or step.context[:1] == ["<s>"]
+        kind = "continuation count" if isinstance(model, KneserNey) and not plain else "count"
+        why, lines = f"{kind} {step.count:,}", [kept, passed]
+        arithmetic = f"{own} + {weight} × {lower}"
     elif step.count:
-        why, arithmetic = f"count {step.count:,}, so no backing off", step.own_working
+        why, lines, arithmetic = f"count {step.count:,}, so no backing off", [], step.own_working
     else:
-        why, arithmetic = "never seen, so back off", passed
+        why, lines, arithmetic = "never seen, so back off", [passed], f"{weight} × {lower}"
     return tag(
         "li",
-        tag("span.small", f"{gram(order).capitalize()}: {why}"),
-        tag("div", f"{name} = {arithmetic} = ", tag("b", figures.figure(step.value, 4))),
+        tag("b", f"{gram(order).capitalize()}: {why}"),
+        *(tag("div.small", line) for line in lines),
+        tag("div", f"{name} = {arithmetic} = ", tag("b", value)),
     )

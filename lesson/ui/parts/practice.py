@@ -1,21 +1,19 @@
-"""Endless practice, and an exam with its feedback at the end."""
+"""Endless practice, and how far the learner has come."""
 
-import secrets
 from functools import lru_cache
 from random import Random
 
 import streamlit as st
 
 from lesson.quiz import practice as schedule
-from lesson.quiz.grading import Grade, grade, is_readable
 from lesson.quiz.practice import TITLES, question_for
 from lesson.spreadsheets import to_csv
 from lesson.ui import browser, controls, corpus_controls, safe, settings, shelf
-from lesson.ui.questions import Asking, show_solution
+from lesson.ui.questions import Asking
 from lesson.ui.safe import tag
 
 _FOCUS = {"mixed": "Mixed: returns to what you missed", **TITLES}
-_fresh = lru_cache(maxsize=512)(question_for)
+fresh_question = lru_cache(maxsize=512)(question_for)
 
 
 def _advance(current: str | None = None) -> None:
@@ -42,11 +40,11 @@ def practice() -> None:
     with controls.explained():
         corpus = corpus_controls.loaded(lambda: shelf.chosen("wiki")) if own else None
         if corpus or not own:
-            question = question_for(topic, seed, corpus) if corpus else _fresh(topic, seed)
+            question = question_for(topic, seed, corpus) if corpus else fresh_question(topic, seed)
             safe.show(tag("p.title", tag("b", TITLES[topic])))
             Asking(question, f"practice:{question.id}", ["practice"]).draw()
     st.button("Next question", type="primary", on_click=_advance)
-    _progress_drawer("practice")
+    progress_drawer("practice")
 
 
 def _new_seed() -> None:
@@ -55,7 +53,7 @@ def _new_seed() -> None:
     )
 
 
-def _progress_drawer(fragment: str) -> None:
+def progress_drawer(fragment: str) -> None:
     progress = browser.progress()
     known = schedule.mastery(progress.records)
     mastered = sum(each.state == "mastered" for each in known.values())
@@ -101,60 +99,3 @@ def _progress_drawer(fragment: str) -> None:
             )
             with st.popover("Forget my progress"):
                 st.button("Yes, forget it", on_click=forget)
-
-
-def exam() -> None:
-    number, progress = settings.get("exam", 1), browser.progress()
-    paper = [_fresh(topic, seed) for topic, seed in schedule.exam_paper(number)]
-    asked = [Asking(question, f"exam:{question.id}", ["exam"]) for question in paper]
-    finished = all(progress[each.name].checked for each in asked)
-    safe.show(
-        tag(
-            "p.title",
-            tag("b", f"Exam {number}"),
-            " ",
-            tag("span", f"{len(paper)} questions; feedback comes at the end"),
-        )
-    )
-    for place, each in enumerate(asked, 1):
-        with each.frame(place):
-            each.answer_field(disabled=finished)
-            if finished:
-                each.outcome()
-                show_solution(each.question)
-
-    def hand_in() -> None:
-        answers = [each.typed() for each in asked]
-        unread = [
-            str(place)
-            for place, (each, answer) in enumerate(zip(asked, answers, strict=True), 1)
-            if not is_readable(each.question.key, answer)
-        ]
-        st.session_state["unread"] = unread
-        for each, answer in zip(asked, answers, strict=True) if not unread else ():
-            right = grade(each.question.key, answer).verdict == "correct"
-            progress[each.name] = progress[each.name].answered(
-                answer, Grade("correct" if right else "incorrect", "")
-            )
-        st.rerun(["exam", browser.FRAGMENT])
-
-    if unread := st.session_state.pop("unread", None):
-        safe.problem(
-            f"These answers cannot be read as numbers: {', '.join(unread)}. Correct or clear them, "
-            "then hand in."
-        )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if finished:
-            score = sum(progress[each.name].right for each in asked)
-            safe.show(
-                tag(
-                    "p",
-                    tag("b", f"Score: {score} / {len(paper)}"),
-                    ". The feedback is under each question.",
-                    role="status",
-                )
-            )
-        else:
-            st.button("Hand in", type="primary", on_click=hand_in)
-        st.button("Another exam", on_click=lambda: settings.update(exam=secrets.randbelow(10**6)))
-    _progress_drawer("exam")

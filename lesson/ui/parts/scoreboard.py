@@ -3,6 +3,8 @@
 import math
 import weakref
 from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -17,114 +19,95 @@ from lesson.spreadsheets import to_csv
 from lesson.studies import ORDERS, Result
 from lesson.ui import charts, controls, safe
 from lesson.ui.parts.methods import TITLES
-from lesson.ui.parts.smoothing import heldout_named, studied
+from lesson.ui.studied import heldout_named, studied
 
 _LAPLACE, _TUNED = "Add-1 (Laplace)", "Add-α, tuned"
 _RECURSIVE = {
     title: name for name, title in TITLES.items() if name not in ("add-alpha", "stupid-backoff")
 }
 _METHODS = [_LAPLACE, _TUNED, *_RECURSIVE]
-_COUNTINGS = {"counted": "Unknown words counted", "left-out": "Unknown words left out"}
+_COUNTINGS = {"counted": "Unknown words counted", "left-out": "Left out"}
 
 
-def _options(corpus: Corpus, split: studies.Split, method: str, order: int) -> Options:
-    alpha = 1.0
+class _Entry(NamedTuple):
+    method: str
+    order: int
+    alpha: float | None
+    result: Result
+
+
+def _entry(corpus: Corpus, split: studies.Split, method: str, order: int) -> _Entry:
+    alpha = 1.0 if method == _LAPLACE else None
     if method == _TUNED:
-        alpha = studies.best_trial(
-            studies.alpha_trials(split.training, order, corpus.options.rules)
-        ).alpha
-    return corpus.options.changed(
+        trials = studies.alpha_trials(split.training, order, corpus.options.rules)
+        alpha = studies.best_trial(trials).alpha
+    options = corpus.options.changed(
         n=order, alpha=alpha, smoothing=_RECURSIVE.get(method, "add-alpha")
+    )
+    return _Entry(
+        method, order, alpha, studies.heldout_result(split.training, split.heldout, options)
     )
 
 
 def scoreboard() -> None:
     corpus = studied()
-    split = studies.Split.of(corpus)
+    # With any other |V|, add-α would not sum to 1, and could not be compared with the rest.
+    corpus = replace(corpus, options=corpus.options.changed(vocabulary="predicted"))
+    split, convention = studies.Split.of(corpus), corpus.model().convention
     counted = controls.view("Unknown words", "scores", _COUNTINGS) == "counted"
-    results: dict[tuple[str, int], tuple[Options, Result]] = {}
-    cells = [(method, order) for method in _METHODS for order in ORDERS]
-    for method, order in controls.with_progress(cells, "Building and scoring each model…"):
-        options = _options(corpus, split, method, order)
-        results[method, order] = (
-            options,
-            studies.heldout_result(split.training, split.heldout, options),
-        )
+    cells = controls.with_progress(list(product(_METHODS, ORDERS)), "Scoring each model…")
+    entries = [_entry(corpus, split, method, order) for method, order in cells]
+    _heat_map(entries, counted)
 
-    values = {
-        cell: r.perplexity if counted else r.perplexity_known for cell, (_, r) in results.items()
-    }
-    finite = [value for value in values.values() if value is not None and math.isfinite(value)]
-    best = min(finite, default=None)
-    texts = {
-        cell: figures.perplexity(v) + " ★" * (v == best and bool(finite))
-        for cell, v in values.items()
-    }
+    sample = entries[0].result
+    warning = (
+        "Katz back-off gives all its spare unigram mass to <unk>, which flatters it here."
+        if convention.unknown
+        else "V has no <unk>, so an unknown word makes every perplexity infinite."
+    )
+    details = [f"{e.method}, n = {e.order}: {note}" for e in entries for note in _choices(e)]
+    safe.show(
+        safe.notes(
+            [f"{warning} Leave unknown words out to compare."] * bool(counted and sample.unknown)
+        ),
+        safe.small(
+            f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} Of its "
+            f"m = {sample.length:,}, {sample.unknown:,} are unknown words. "
+            f"Convention {convention}. Stupid back-off is absent: it gives scores, not "
+            "probabilities, so it has no perplexity."
+        ),
+        safe.folded("The α, weights and discounts that were used", *map(safe.small, details)),
+    )
+    header = ["corpus", "method", "order", "alpha", *Result._fields[:4], "convention"]
+    rows = [[corpus.source.name, *e[:3], *e.result[:4], str(convention)] for e in entries]
+    data = to_csv([header, *rows])
+    st.download_button("Download as CSV", data, "scoreboard.csv", "text/csv", on_click="ignore")
+    _arpa_drawer(corpus)
+
+
+def _choices(entry: _Entry) -> list[str]:
+    if entry.method == _TUNED and entry.alpha:
+        return [f"α = {figures.plain(entry.alpha)}, the best on validation text."]
+    return entry.result.notes
+
+
+def _heat_map(entries: list[_Entry], counted: bool) -> None:
+    values = [e.result.perplexity if counted else e.result.perplexity_known for e in entries]
+    best = min((value for value in values if value and math.isfinite(value)), default=0)
+    texts = [figures.perplexity(value) + " ★" * (value == best) for value in values]
     charts.draw(
         charts.heat_map(len(_METHODS), "", "order n"),
         {
-            "row": [method for method, _ in cells],
-            "column": [str(order) for _, order in cells],
-            "shade": [(best / value) ** 2 if best and value else 0.0 for value in values.values()],
-            "text": list(texts.values()),
+            "row": [entry.method for entry in entries],
+            "column": [str(entry.order) for entry in entries],
+            "shade": [(best / value) ** 2 if value else 0.0 for value in values],
+            "text": texts,
         },
-        f"Heat map of perplexity by method and order. The lowest is {figures.perplexity(best)}.",
+        f"Heat map of perplexity by method and order, down to {figures.perplexity(best or None)}.",
     )
-    _, sample = results[cells[0]]
-    convention = corpus.model().convention
-    notes = []
-    if counted and sample.unknown and not convention.unknown:
-        notes.append(
-            "V has no <unk>, so an unknown word makes every perplexity infinite. Leave them out "
-            "to compare."
-        )
-    elif counted and sample.unknown:
-        notes.append(
-            "Katz back-off gives all its spare unigram mass to <unk>, which flatters it here. "
-            "Leave unknown words out to compare."
-        )
-    details = [
-        f"{_TUNED}, n = {n}: α = {figures.plain(results[_TUNED, n][0].alpha)}." for n in ORDERS
-    ]
-    details += [
-        f"{method}, n = {n}: {note}" for (method, n), (_, r) in results.items() for note in r.notes
-    ]
-    safe.show(
-        safe.notes(notes),
-        safe.small(
-            f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} m = "
-            f"{sample.length:,}, "
-            f"of which {sample.unknown:,} are unknown words. Convention {convention}. Stupid "
-            "back-off "
-            "is absent: it gives scores, not probabilities, so it has no perplexity."
-        ),
-        charts.as_table(
-            "Perplexity",
-            ["method", *(f"n = {n}" for n in ORDERS)],
-            [[m, *(texts[m, n] for n in ORDERS)] for m in _METHODS],
-        ),
-        safe.folded("The α and weights chosen on validation text", *map(safe.small, details)),
-    )
-    rows: list[list[object]] = [
-        [
-            "corpus",
-            "method",
-            "order",
-            "alpha",
-            "perplexity",
-            "perplexity_known",
-            "length",
-            "unknown",
-            "convention",
-        ]
-    ]
-    for (method, order), (options, result) in results.items():
-        alpha = "" if method in _RECURSIVE else options.alpha
-        rows.append([corpus.source.name, method, order, alpha, *result[:4], str(convention)])
-    st.download_button(
-        "Download as CSV", to_csv(rows), "scoreboard.csv", "text/csv", on_click="ignore"
-    )
-    _arpa_drawer(corpus)
+    width = len(ORDERS)
+    rows = [[name, *texts[at * width : (at + 1) * width]] for at, name in enumerate(_METHODS)]
+    safe.show(charts.as_table("Perplexity", ["method", *(f"n = {n}" for n in ORDERS)], rows))
 
 
 @remembered(1)
@@ -150,9 +133,4 @@ def _arpa_drawer(corpus: Corpus) -> None:
                 "text/plain",
                 on_click="ignore",
             )
-        safe.show(
-            safe.small(
-                f"Programs that read ARPA expect the convention {options.rules}, so the file uses "
-                "it."
-            )
-        )
+        safe.show(safe.small(f"KenLM expects the convention {options.rules}. The file uses it."))

@@ -1,7 +1,6 @@
 """Watch a model write: all at once, a token at a time, or five orders side by side."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,9 +14,10 @@ from lesson.errors import LessonError
 from lesson.sampling import MAX_TOKENS, Sampler
 from lesson.smoothing.model import Prediction
 from lesson.tokens import END_MARKER, visible
-from lesson.ui import controls, next_words, safe, settings, shelf, working
+from lesson.ui import controls, next_words, safe, settings, shelf
+from lesson.ui.copied_text import coloured
 from lesson.ui.parts.methods import TITLES
-from lesson.ui.safe import Html, tag
+from lesson.ui.safe import tag
 
 SETTINGS = (
     "prompt",
@@ -108,41 +108,12 @@ def _write(sampler: Sampler, prompt: str) -> tuple[list[str], bool]:
     return written.tokens, written.ended
 
 
-def _coloured(
-    counts: Searchable, prompt: str, tokens: Sequence[str], ended: bool, name: str
-) -> tuple[Html, Html, Copies]:
-    """The text with its copies marked and numbered, and the list of where each stands."""
-    tokenizer, copies = counts.tokenizer, Copies.of(counts, tokens)
-    shortest = 4 if tokenizer.spaced else 15
-    pieces: list[object] = [tag("b", tokenizer.prose(tokenizer.typed(prompt)))]
-    places: list[Html] = []
-    for span, text in zip(spans := copies.spans(), tokenizer.pieces(tokens, spans), strict=True):
-        if len(span) < shortest:
-            pieces.append(text)
-            continue
-        match = counts.match(counts.vocabulary.ids(tokens[span.start : span.stop]))
-        number, anchor = len(places) + 1, f"copy-{name}-{len(places) + 1}"
-        others = f" It occurs {match.count:,} times." * (match.count > 1)
-        places.append(tag("li", working.marked(match.places(1)[0], tokenizer), others, id=anchor))
-        gap, text = text[: len(text) - len(text.lstrip(" "))], text.lstrip(" ")
-        pieces += [
-            gap,
-            tag(f"a.copy.copy{number % 2}", text, tag("sup", number), href=f"#{anchor}"),
-        ]
-    pieces.append(tag("span.small", " </s>" if ended else " …"))
-    title = f"Where the copies of {shortest} tokens or more stand in the corpus"
-    listing = safe.folded(title, tag("ol.places", *places)) if places else Html("")
-    return tag("p.written", *pieces), listing, copies
-
-
 def _new_share(copies: Copies) -> str:
     return "too short" if copies.new_share is None else figures.percent(copies.new_share)
 
 
 def _whole(sampler: Sampler, prompt: str) -> None:
-    text, listing, copies = _coloured(
-        sampler.model.counts, prompt, *_write(sampler, prompt), "text"
-    )
+    text, listing, copies = coloured(sampler.model.counts, prompt, *_write(sampler, prompt), "text")
     longest = ("Longest copy", figures.counted(copies.longest, "token"))
     safe.show(
         text,
@@ -160,7 +131,7 @@ def _side_by_side(corpus: Corpus, prompt: str) -> None:
         sampler = _sampler(corpus, "1" if plain else order)
         if plain:
             sampler = replace(sampler, model=corpus.model(n="inf", alpha=0))
-        text, listing, copies = _coloured(corpus.counts, prompt, *_write(sampler, prompt), order)
+        text, listing, copies = coloured(corpus.counts, prompt, *_write(sampler, prompt), order)
         title = tag("b", f"n = {_ORDERS[order]}{', unsmoothed' * plain}")
         measured = safe.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
         cards.append(tag("div", title, measured, text, listing))
@@ -201,7 +172,7 @@ def _steps(sampler: Sampler, prompt: str) -> None:
             disabled=stopped,
         )
         st.button("Undo", on_click=partial(steps.__delitem__, slice(-1, None)), disabled=not steps)
-    text, listing, _ = _coloured(counts, prompt, tokens, ended, "steps")
+    text, listing, _ = coloured(counts, prompt, tokens, ended, "steps")
     safe.show(text, listing)
     last, following = st.columns(2, gap="medium") if steps else (None, st.container())
     if last:
@@ -219,22 +190,3 @@ def _bars(title: str, prediction: Prediction, marked: str = "") -> None:
     if marked and marked not in [row.token for row in rows]:
         rows.append(prediction.row(marked))
     next_words.chart_of(prediction, next_words.bars_of(prediction, rows), marked).draw()
-
-
-def combining_drawer() -> None:
-    drawer = controls.drawer("Count other corpora too", "also")
-    if not drawer.open:
-        return
-    first, also = settings.get("corpus", shelf.LARGE), settings.get("also", "").split("/")
-    keys: dict[str, str] = {}
-
-    def ticked() -> None:
-        names = [name for name, key in keys.items() if st.session_state[key] and name != first]
-        settings.update(also="/".join(names) or None)
-
-    with drawer, st.container(horizontal=True):
-        for name in shelf.names():
-            keys[name] = controls.hold(f"also-{name}", name == first or name in also)
-            if name != shelf.OWN or shelf.has_own_text():
-                title = "your own text" if name == shelf.OWN else safe.label(name)
-                st.checkbox(title, key=keys[name], on_change=ticked, disabled=name == first)

@@ -1,0 +1,58 @@
+"""Words that are frequent, yet follow few others."""
+
+from lesson import figures, studies
+from lesson.errors import quoted
+from lesson.tokens import visible
+from lesson.ui import charts, safe
+from lesson.ui.safe import tag
+from lesson.ui.studied import studied
+
+
+def continuations() -> None:
+    counts = studied().counts.in_memory("")
+    narrow, wide = studies.habits(counts)
+    habits, names = (
+        list(dict.fromkeys([*narrow, wide])),
+        ("occurrences", "different tokens before it"),
+    )
+    first, token = narrow[0], quoted(visible(narrow[0].token))
+    story = (
+        f"{token} occurs {figures.counted(first.occurrences, 'time')}, "
+        f"{first.after_usual:,} of them after {quoted(visible(first.usual))}. "
+        f"It follows {figures.counted(first.different, 'different token')}."
+    )
+    if wide.different > first.different:
+        story += (
+            f" {quoted(visible(wide.token))} is no commoner ({wide.occurrences:,}), yet follows "
+            f"{wide.different:,}. After a new context, it is the better bet."
+        )
+    safe.show(tag("p", story))
+    values = [number for habit in habits for number in (habit.occurrences, habit.different)]
+    charts.draw(
+        charts.paired_bars(names, "count", len(habits)),
+        {
+            "label": [visible(habit.token) for habit in habits for _ in names],
+            "series": names * len(habits),
+            "value": values,
+            "text": [f"{value:,}" for value in values],
+        },
+        f"Bar chart. {story}",
+    )
+    safe.show(
+        safe.small(
+            "Found among the 1,000 commonest tokens. <s> counts as a token that stands before."
+        ),
+        charts.as_table(
+            "Continuation counts",
+            ["token", *names, "usually after"],
+            [
+                [
+                    visible(h.token),
+                    f"{h.occurrences:,}",
+                    f"{h.different:,}",
+                    f"{visible(h.usual)} ({h.after_usual:,})",
+                ]
+                for h in habits
+            ],
+        ),
+    )

@@ -1,0 +1,122 @@
+"""How few of the possible n-grams a corpus holds."""
+
+import streamlit as st
+
+from lesson import figures, studies
+from lesson.tokens import visible
+from lesson.ui import charts, controls, safe, shelf
+from lesson.ui.safe import tag
+from lesson.ui.studied import heldout_named, studied
+
+_TOY_WORDS = 20
+_TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
+
+
+def _large(number: int) -> str:
+    return f"{number:,}" if number < 10**6 else figures.figure(number)
+
+
+def sparsity() -> None:
+    corpus = studied()
+    counts, split = corpus.counts.in_memory(""), studies.Split.of(corpus)
+    rows = [
+        studies.sparsity(counts, split, n)
+        for n in controls.with_progress(studies.ORDERS, "Counting…")
+    ]
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        _possible_and_seen(rows)
+    with right:
+        _never_seen(rows)
+    unit = counts.tokenizer.unit
+    safe.show(
+        safe.small(f"N-grams of {unit}s alone, without markers. {heldout_named(corpus, split)}")
+    )
+
+
+def _possible_and_seen(rows: list[studies.Sparsity]) -> None:
+    points = [(row.order, row.possible, "possible") for row in rows]
+    points += [(row.order, row.seen, "seen") for row in rows if row.seen]
+    orders, sizes, series = zip(*points, strict=True)
+    texts = [_large(size) if order in (3, 5) else "" for order, size, _ in points]
+    table = [[row.order, _large(row.possible), f"{row.seen:,}"] for row in rows]
+    charts.draw(
+        charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
+        {"x": orders, "y": list(map(float, sizes)), "series": series, "text": texts},
+        "Line chart. At order {}, {} n-grams are possible and {} were seen.".format(*table[-1]),
+    )
+    safe.show(charts.as_table("Possible and seen", ["order", "possible", "seen"], table))
+
+
+def _never_seen(rows: list[studies.Sparsity]) -> None:
+    title = "Held-out n-grams never seen"
+    shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
+    values = [100 * row.unseen / (row.heldout or 1) for row in rows]
+    data = charts.bar_data([f"n = {row.order}" for row in rows], values, shares)
+    safe.show(tag("p.title", tag("b", title)))
+    charts.draw(
+        charts.bars(len(rows), "per cent"), data, f"Bar chart. {title}: {', '.join(shares)}."
+    )
+    table = [
+        [r.order, f"{r.heldout:,}", f"{r.unseen:,}", s] for r, s in zip(rows, shares, strict=True)
+    ]
+    safe.show(charts.as_table(title, ["order", "held out", "never seen", "share"], table))
+
+
+def bigram_table() -> None:
+    corpus = shelf.chosen(shelf.LARGE)
+    note = ""
+    if len(corpus.counts.vocabulary.words) > _TOY_WORDS or corpus.source.index:
+        corpus, note = (
+            shelf.bundled("wiki"),
+            "This corpus's table is too large to draw, so this is wiki's. ",
+        )
+    with controls.row("table"):
+        shown = controls.view("Show", "table", _TABLES)
+        alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
+    cells = studies.bigram_table(corpus.counts.in_memory(""), corpus.options.rules, alpha)
+    values = [
+        {"counts": c.seen, "probabilities": c.probability, "adjusted": c.adjusted}[shown]
+        for c in cells
+    ]
+    texts = [
+        "0/0"
+        if v is None
+        else f"{v}"
+        if shown == "counts"
+        else f"{figures.to_places(v, 2)}"
+        if v >= 0.005 or not v
+        else "<.01"
+        for v in values
+    ]
+    most = max(value or 0 for value in values) or 1
+    contexts, tokens = (
+        [visible(cell.context) for cell in cells],
+        [visible(cell.token) for cell in cells],
+    )
+    rows, columns = list(dict.fromkeys(contexts)), list(dict.fromkeys(tokens))
+    empty = sum(not cell.seen for cell in cells)
+    charts.draw(
+        charts.heat_map(len(rows), "context", "next token", word_columns=True),
+        {
+            "row": contexts,
+            "column": tokens,
+            "shade": [(v or 0) / most for v in values],
+            "text": texts,
+        },
+        f"Heat map of the bigram table. {empty} of its {len(cells)} counts are 0.",
+    )
+    meaning = {
+        "counts": f"{empty} of the {len(cells)} cells are 0.",
+        "probabilities": "Each cell is (count + α) / (the row's count + α|V|).",
+        "adjusted": (
+            "Each cell is its probability times the row's count: what smoothing leaves of it."
+        ),
+    }[shown]
+    lines = [
+        [name, *texts[at * len(columns) : (at + 1) * len(columns)]] for at, name in enumerate(rows)
+    ]
+    safe.show(
+        safe.small(f"{note}{meaning} Convention {corpus.model().convention}."),
+        charts.as_table("The bigram table", ["context", *columns], lines),
+    )
