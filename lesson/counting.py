@@ -431,6 +431,6 @@ class Counts(SuffixArray, Searchable):
     def without_validation(self) -> tuple[Counts, Text]:
         """Counts of the first nine tenths, and the last tenth to tune on."""
         if self.word_count < 2:
-            raise LessonError("One token is too little text to set some aside for validation.")
+            raise LessonError("One token is too little text to set any aside for testing.")
         training, validation = self.text.split_off_tenth()
         return Counts(training), validation

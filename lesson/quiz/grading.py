@@ -84,8 +84,10 @@ def _grade_number(key: NumberKey, answer: str) -> Grade:
     if _is_cut_short(key, typed):
         return Grade("retry", f"{echo} That is right as far as it goes: give {key.precision}.")
     causes = diagnose(key, typed)
-    several = " More than one thing gives that number." if len(causes) > 1 else ""
-    return Grade("incorrect", f"Not right. {echo}{several}", causes=causes)
+    remark = " More than one thing gives that number." if len(causes) > 1 else ""
+    if not causes and typed.value > 1 and key.working and key.working.asks != "perplexity":
+        remark = " A probability is never above 1; write a percentage with its % sign."
+    return Grade("incorrect", f"Not right. {echo}{remark}", causes=causes)
 
 
 def _is_cut_short(key: NumberKey, typed: TypedNumber) -> bool:

@@ -148,6 +148,12 @@ def unsmoothed(work: Working) -> Attempts:
     return _missmoothed(work, lambda c, H, a, V: (c, H))
 
 
+@rule("That is Laplace smoothing, α = 1. Check which α the question asks for.")
+def laplace(work: Working) -> Attempts:
+    if work.ratios and work.ratios[0].alpha != 1 and (size := work.ratios[0].vocabulary_size):
+        yield from _from_parts(work, [(r.count + 1, r.context_count + size) for r in work.ratios])
+
+
 @rule("α was added on top, but nothing was added below.")
 def no_alpha_below(work: Working) -> Attempts:
     return _missmoothed(work, lambda c, H, a, V: (c + a, H))

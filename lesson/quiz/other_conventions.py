@@ -56,6 +56,8 @@ def under_other_conventions(work: Working) -> Iterator[Slip]:
         ]
 
     def answer(theirs: Convention) -> float | None:
+        if "<s>" in work.context and not theirs.start:
+            return None  # the question could not be asked there
         size, factors = theirs.vocabulary_size(model.words), []
         for ratio in ratios(theirs.start, theirs.end):
             if not (ratio.context_count or alpha):

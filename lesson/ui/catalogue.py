@@ -27,6 +27,11 @@ from lesson.ui.parts import (
 )
 
 _QUIZ = "quiz-"
+_FAIR_TEST = 1_000  # tokens
+_TOO_SMALL = (
+    "A corpus this small is good for following the arithmetic, but its held-out and validation "
+    "figures are mostly chance. Choose speeches to see the usual pattern."
+)
 
 
 @dataclass(frozen=True)
@@ -110,6 +115,8 @@ def corpus_bar(page: str) -> bool:
     if corpus and st.session_state["page"] != "present":
         with row:
             safe.show(safe.small(corpus_controls.summary(corpus)))
+        if not generating and corpus.counts.word_count < _FAIR_TEST:
+            safe.show(safe.notes([_TOO_SMALL]))
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options, conventions=not generating)
     if generating and st.session_state["page"] != "present":

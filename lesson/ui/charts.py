@@ -111,7 +111,8 @@ def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = Fals
     if log_x:
         ticks = alt.Axis(values=[10.0**power for power in range(-5, 2)], format="~g")
         x = alt.X("x:Q", title=x_title, scale=alt.Scale(type="log"), axis=ticks)
-    large = "datum.value < 1e6 ? format(datum.value, ',') : format(datum.value, '.0e')"
+    power = "replace(replace(format(datum.value, '.0e'), 'e+', ' × 10^'), '1 × ', '')"
+    large = f"datum.value < 1e6 ? format(datum.value, ',') : {power}"
     y_axis = alt.Axis(tickCount=5, labelExpr=f"datum.label && ({large})", grid=False)
     base = alt.Chart(_DATA).encode(
         x=x,

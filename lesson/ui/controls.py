@@ -86,10 +86,10 @@ def choice(label: str, name: str, default: str, titles: Mapping[Any, str], **opt
     return setting(control, label, name, default, list(titles), format_func=titles.get, **options)
 
 
-def view(label: str, name: str, titles: Mapping[str, str], **options: Any) -> str:
-    """One of a few ways to look at a part; the first is the default."""
+def view(label: str, name: str, titles: Mapping[str, str], default: str = "") -> str:
+    """One of a few ways to look at a part; the first, unless another is the default."""
     control = functools.partial(st.segmented_control, required=True, label_visibility="collapsed")
-    return str(choice(label, name, next(iter(titles)), titles, control=control, **options))
+    return str(choice(label, name, default or next(iter(titles)), titles, control=control))
 
 
 def order_slider(name: str, default: int, highest: int = 5) -> int:

@@ -34,6 +34,7 @@ def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
         settings.clear(*settings.TIED_TO_CORPUS)
         then()
 
+    settings.open_on(default)
     titles = {name: name for name in shelf.names()} | {shelf.OWN: "your own text"}
     controls.choice("Corpus", "corpus", default, titles, then=changed)
 

@@ -10,6 +10,10 @@ from lesson.tokens import visible
 from lesson.ui import charts, safe
 
 SHOWN = 10
+UNDEFINED = (
+    "Nothing ever follows this context, so every probability is 0/0: undefined. "
+    "Raise α above 0, or shorten the context."
+)
 
 
 class Bar(NamedTuple):

@@ -15,7 +15,8 @@ def editor(corpus: Corpus) -> None:
     text = corpus.source.documents[0].text.strip()
     with st.form("edit", border=False):
         edited = st.text_area("Edit this corpus", text, height=150)
-        if st.form_submit_button("Count the edited text"):
+        replacing = ", in place of your own text" * (corpus.source.bundled and shelf.has_own_text())
+        if st.form_submit_button(f"Count the edited text{replacing}"):
             examples = {"context": corpus.source.context, "heldout": corpus.source.heldout}
             with controls.explained():
                 _adopt(

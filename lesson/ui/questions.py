@@ -7,7 +7,7 @@ import streamlit as st
 
 from lesson.quiz.grading import Grade, grade
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
-from lesson.ui import browser, controls, safe, settings, sharing
+from lesson.ui import browser, controls, safe, settings, sharing, shelf
 from lesson.ui.parts import widget
 from lesson.ui.safe import tag
 
@@ -156,6 +156,7 @@ def show_solution(question: Question) -> None:
 
 def set_widget(wanted: dict[str, str]) -> None:
     """The learner's own text stays loaded, and can be chosen again."""
+    settings.open_on(shelf.TOY)
     settings.clear(*(name for name in widget.SETTINGS if name != "text"))
     settings.update(**wanted)
 

@@ -144,6 +144,18 @@ def clear(*names: str) -> None:
     update(**dict.fromkeys(names))
 
 
+def open_on(default_corpus: str) -> None:
+    """Until a corpus is chosen each page has its own, and each keeps the settings made for it."""
+    state, texts = st.session_state, chosen()
+    before, state["default-corpus"] = state.get("default-corpus", default_corpus), default_corpus
+    if "corpus" in texts:
+        state.pop("set-aside", None)
+    elif before != default_corpus:
+        leaving = {name: texts.pop(name) for name in (*TIED_TO_CORPUS, "alpha") if name in texts}
+        texts |= state.get("set-aside", {})
+        state["set-aside"] = leaving
+
+
 def fits_in_address(text: str) -> bool:
     return len(text) <= MAX_IN_ADDRESS and len(quote(text, " ", errors="replace")) <= MAX_IN_ADDRESS
 

@@ -19,7 +19,7 @@ from lesson.ui.heavy_work import politely
 from lesson.ui.hosting import HOSTING
 
 OWN = "own"
-LARGE = "speeches"  # the default where a toy corpus would show little
+TOY, LARGE = "wiki", "speeches"  # the default, and the default where a toy would show little
 
 
 class NoText(LessonError):
@@ -51,7 +51,7 @@ look = _SHELF.look
 
 
 def names() -> list[str]:
-    return [*sorted(_SHELF.paths, key=lambda name: name != "wiki"), OWN]
+    return [*sorted(_SHELF.paths, key=lambda name: name != TOY), OWN]
 
 
 def check_address() -> list[str]:
@@ -75,6 +75,10 @@ def source(name: str) -> Source:
     raise NoText(
         "Paste or upload a text. It is kept only while this page is open, and nobody else sees it."
     )
+
+
+def named(corpus: Corpus) -> str:
+    return f"the corpus {corpus.source.name}" if corpus.source.bundled else "your own text"
 
 
 def has_own_text() -> bool:

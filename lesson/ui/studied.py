@@ -16,4 +16,7 @@ def heldout_named(corpus: Corpus, split: studies.Split) -> str:
     size = figures.counted(split.heldout.word_count, "token")
     if corpus.heldout:
         return f"The held-out text is the corpus's own held-out part ({size})."
-    return f"The held-out text is the last tenth ({size}), tested against the other nine."
+    return (
+        f"The held-out text is the end of the corpus: {size} of {corpus.counts.word_count:,}, "
+        "as near a tenth as whole sentences allow. It is tested against the rest."
+    )

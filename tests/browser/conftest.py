@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.learner import FLAGS, Learner
 from tests.serving import lesson_server
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

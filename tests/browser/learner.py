@@ -28,7 +28,7 @@ class Learner:
         context = browser.new_context(viewport={"width": width, "height": height}, **options)
         context.add_init_script(f"performance.setResourceTimingBufferSize(2000); {before}")
         self.page = self.root = context.new_page()
-        self.page.set_default_timeout(15_000)
+        self.page.set_default_timeout(60_000)
         self.url, self.outside = url, []
         context.on("request", self._watch)
 

@@ -35,6 +35,15 @@ def test_the_smoothing_story(visit):
     me.sees("After “to”", me.part("widget"))
 
 
+def test_settings_stay_with_the_corpus_they_were_made_for(visit):
+    me = visit()
+    me.click("Try this: A zero")
+    me.go("Smoothing")
+    me.sees("P(states | the united) = 448 + 1", me.part("methods"))
+    me.go("Lesson")
+    me.sees("P(on | ate) = 0 / 2", me.part("widget"))
+
+
 def test_generating(visit):
     me = visit("generate?corpus=wiki&prompt=the+dog&order=inf")
     writing = me.part("writing")

@@ -102,6 +102,11 @@ def test_explain(cli, question, answer, cause):
     assert cause in causes(result)
 
 
+def test_a_key_that_was_smoothed_is_recognised(cli):
+    question = ["--context", "<s>", "--word", "I", "--alpha", 0, "--convention", "textbook"]
+    assert causes(cli("explain", "exam", *question, "--answer", "3/19")) == ["laplace"]  # |V| = 16
+
+
 def test_explain_names_the_switches_behind_a_courses_key(cli, write):
     path = write("homework.txt", "I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam")
     question = ["explain", path, "--context", "am", "--word", "Sam", "--answer", "3/14"]

@@ -40,7 +40,7 @@ def continuations() -> None:
     )
     safe.show(
         safe.small(
-            "Found among the 1,000 commonest tokens. <s> counts as a token that stands before."
+            "Found among the 1,000 commonest tokens. A sentence's start counts as one token before."
         ),
         charts.as_table(
             "Continuation counts",

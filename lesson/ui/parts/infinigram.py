@@ -84,7 +84,7 @@ def zeros() -> None:
             ("Mean effective n", f"{guessed.mean_effective_n:.1f}"),
         ),
         safe.small(
-            f"Of {guessed.tokens:,} held-out tokens of the corpus {corpus.source.name}, with no "
+            f"Of {guessed.tokens:,} held-out tokens of {shelf.named(corpus)}, with no "
             "smoothing."
             + " A single zero makes the perplexity infinite."
             * bool(guessed.zero_share)
@@ -95,7 +95,7 @@ def zeros() -> None:
 def suffix_array() -> None:
     corpus = shelf.for_writing(shelf.LARGE, combined=False)
     if corpus.counts.word_count > _SMALL_CORPUS or corpus.source.index:
-        corpus = shelf.bundled("wiki")
+        corpus = shelf.bundled(shelf.TOY)
     counts = corpus.counts.in_memory("")
     tokenizer = counts.tokenizer
     with controls.row("search"):
@@ -117,8 +117,7 @@ def suffix_array() -> None:
         ),
         tag("ol.suffixes", *rows),
         safe.small(
-            f"The sorted suffixes of the corpus {corpus.source.name}, each shown to the end of its "
-            "sentence."
+            f"The sorted suffixes of {shelf.named(corpus)}, each shown to the end of its sentence."
         ),
     )
 

@@ -25,6 +25,23 @@ TITLES = {
     "kneser-ney": "Kneser-Ney",
     "modified-kneser-ney": "Modified Kneser-Ney",
 }
+_DISCOUNTING = (
+    "Own share: (count − discount) / total. Weight: each discount × the number of followers "
+    "that gave it up, / total."
+)
+_CONTINUING = " Below the top order, a count is of different tokens before, not of occurrences."
+_KEYS = {
+    "stupid-backoff": "Count / total if it was seen; otherwise 0.4 × the order below.",
+    "backoff": (
+        "(Count − discount) / total if it was seen. Otherwise the weight is the mass taken from "
+        "the followers / what the order below gives to all other tokens."
+    ),
+    "interpolation": "Own share: this order's part of the weights so far × count / total.",
+    "witten-bell": "With T different followers: count / (total + T), and a weight T / (total + T).",
+    "absolute-discounting": _DISCOUNTING,
+    "kneser-ney": _DISCOUNTING + _CONTINUING,
+    "modified-kneser-ney": _DISCOUNTING + _CONTINUING,
+}
 
 
 def two_methods() -> None:
@@ -65,7 +82,8 @@ def two_methods() -> None:
             model = prediction.model
             if prediction.defined:
                 next_words.chart_of(prediction, bars[side], word, top).draw()
-            safe.show(_working(model, context, word), safe.notes(model.notes))
+            notes = [*model.notes, *[next_words.UNDEFINED] * (not prediction.defined)]
+            safe.show(_working(model, context, word), safe.notes(notes))
     safe.show(safe.notes(leading.notes), safe.small(f"Convention {leading.model.convention}."))
 
 
@@ -99,7 +117,7 @@ def _working(model: Model, context: str, word: str) -> Html:
     if model.floor:
         even = f"1 / {model.vocabulary_size:,} = {figures.figure(model.floor, 4)}"
         lines.insert(0, tag("li", tag("b", "Start evenly over V"), tag("div", even)))
-    return tag("ol.recursion", *lines)
+    return safe.join([safe.small(_KEYS[model.name]), tag("ol.recursion", *lines)])
 
 
 def _step(model: Recursive, step: Step, word: str) -> Html:

@@ -36,9 +36,9 @@ def practice() -> None:
             st.toggle, "Use the corpus I chose", "own_corpus", False, then=_new_seed
         )
         if own:
-            corpus_controls.picker("wiki", then=_new_seed)
+            corpus_controls.picker(shelf.TOY, then=_new_seed)
     with controls.explained():
-        corpus = corpus_controls.loaded(lambda: shelf.chosen("wiki")) if own else None
+        corpus = corpus_controls.loaded(lambda: shelf.chosen(shelf.TOY)) if own else None
         if corpus or not own:
             question = question_for(topic, seed, corpus) if corpus else fresh_question(topic, seed)
             safe.show(tag("p.title", tag("b", TITLES[topic])))

@@ -54,7 +54,8 @@ def scoreboard() -> None:
     # With any other |V|, add-α would not sum to 1, and could not be compared with the rest.
     corpus = replace(corpus, options=corpus.options.changed(vocabulary="predicted"))
     split, convention = studies.Split.of(corpus), corpus.model().convention
-    counted = controls.view("Unknown words", "scores", _COUNTINGS) == "counted"
+    usual = "counted" if convention.unknown else "left-out"
+    counted = controls.view("Unknown words", "scores", _COUNTINGS, usual) == "counted"
     cells = controls.with_progress(list(product(_METHODS, ORDERS)), "Scoring each model…")
     entries = [_entry(corpus, split, method, order) for method, order in cells]
     _heat_map(entries, counted)

@@ -68,7 +68,7 @@ def bigram_table() -> None:
     note = ""
     if len(corpus.counts.vocabulary.words) > _TOY_WORDS or corpus.source.index:
         corpus, note = (
-            shelf.bundled("wiki"),
+            shelf.bundled(shelf.TOY),
             "This corpus's table is too large to draw, so this is wiki's. ",
         )
     with controls.row("table"):

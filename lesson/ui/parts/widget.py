@@ -34,8 +34,8 @@ SETTINGS = (*settings.CORPUS, "n", "alpha", "context", "word", "heldout")
 def widget() -> None:
     top_row = controls.row("widget")
     with top_row:
-        corpus_controls.picker("wiki")
-    if not (corpus := corpus_controls.loaded(partial(shelf.chosen, "wiki"))):
+        corpus_controls.picker(shelf.TOY)
+    if not (corpus := corpus_controls.loaded(partial(shelf.chosen, shelf.TOY))):
         return
     options = corpus.options
     with top_row:
@@ -110,10 +110,7 @@ def _title(prediction: Prediction) -> Html:
     sizes = f"count {prediction.context_count:,} · |V| = {prediction.model.vocabulary_size:,}"
     notes = [*prediction.model.notes, *prediction.notes]
     if not prediction.defined:
-        notes.append(
-            "Nothing ever follows this context, so every probability is 0/0: undefined. "
-            "Raise α above 0, or shorten the context."
-        )
+        notes.append(next_words.UNDEFINED)
     elif not prediction.context_count:
         share = figures.probability(prediction.probabilities[0])
         notes.append(f"This context was never followed, so α gives every token {share}.")

@@ -41,7 +41,7 @@ def writing() -> None:
     view = controls.view("View", "view", _VIEWS)
     with controls.row("writing"):
         prompt = controls.setting(
-            st.text_input, "Prompt", "prompt", "", placeholder="Empty starts a sentence"
+            st.text_input, "Prompt", "prompt", "", placeholder="Or leave empty"
         )
         order = settings.get("order", "3")
         if view != "orders":
@@ -118,6 +118,10 @@ def _whole(sampler: Sampler, prompt: str) -> None:
     safe.show(
         text,
         safe.figures(longest, ("New 4-grams", _new_share(copies))),
+        safe.small(
+            f"{sum(copies.new_ngrams)} of its {len(copies.new_ngrams)} runs of four tokens, which "
+            "overlap, are nowhere in the corpus."
+        ),
         listing,
         safe.notes(sampler.model.notes),
     )
