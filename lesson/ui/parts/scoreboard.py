@@ -72,8 +72,8 @@ def scoreboard() -> None:
             [f"{warning} Leave unknown words out to compare."] * bool(counted and sample.unknown)
         ),
         safe.small(
-            f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} Of its "
-            f"m = {sample.length:,}, {sample.unknown:,} are unknown words. "
+            f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} "
+            f"The length m is {sample.length:,}, with {sample.unknown:,} unknown words. "
             f"Convention {convention}. Stupid back-off is absent: it gives scores, not "
             "probabilities, so it has no perplexity."
         ),
