@@ -20,6 +20,7 @@ Smoothing = Literal[
     "kneser-ney",
     "modified-kneser-ney",
 ]
+READING = ("tokens", "keep_case", "punctuation", "split")  # the options that decide the tokens
 CHOICES: dict[str, tuple[str, ...]] = {
     "tokens": get_args(Kind),
     "split": get_args(Split),

@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 
 from lesson.counting import sort_suffixes
 from lesson.errors import LessonError
-from lesson.index.manifest import NAME, READING, Manifest, write_durably
+from lesson.index.manifest import NAME, Manifest, write_durably
 from lesson.index.opening import open_index
 from lesson.index.stored_array import store
 from lesson.index.streaming import stream_sentences
-from lesson.options import Options
+from lesson.options import READING, Options
 from lesson.text import START, Encoder, Ints, Vocabulary
 
 SHARD_TOKENS = 32_000_000  # sorting takes about 35 bytes a token

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from lesson.errors import LessonError
-from lesson.options import Options
+from lesson.options import READING, Options
 
 FORMAT = 1
 NAME = "manifest.json"
-READING = ("tokens", "keep_case", "punctuation", "split")
 
 
 def damaged(path: Path, how: str) -> LessonError:

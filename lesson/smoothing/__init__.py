@@ -17,7 +17,7 @@ def build_model(counts: Searchable, options: Options, validation: Text | None = 
     basics = (counts, options.order, options.rules)
     match options.smoothing:
         case "add-alpha":
-            return AddAlpha(*basics, options.alpha)
+            return AddAlpha.of(counts, options)
         case "stupid-backoff":
             return StupidBackoff(*basics)
         case "backoff":

@@ -15,6 +15,7 @@ from lesson.conventions import Convention
 from lesson.counting import Counts, Match, Searchable
 from lesson.errors import LessonError
 from lesson.memo import remembered
+from lesson.options import Options
 from lesson.smoothing.model import Model
 from lesson.text import END, START, Floats, Ints, Text
 
@@ -77,6 +78,10 @@ class AddAlpha(Model):
                 f"|V| is taken as {self.vocabulary_size:,}, but {len(self.predictable):,} tokens "
                 "can come next, so the probabilities do not sum to 1."
             )
+
+    @staticmethod
+    def of(counts: Searchable, options: Options) -> AddAlpha:
+        return AddAlpha(counts, options.order, options.rules, options.alpha)
 
     def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
         return self._shares(counts, counts.sum())

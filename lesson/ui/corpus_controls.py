@@ -8,7 +8,7 @@ import streamlit as st
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
 from lesson.corpus import Corpus
 from lesson.errors import LessonError
-from lesson.options import Options
+from lesson.options import READING, Options
 from lesson.text import START
 from lesson.ui import controls, own_text, safe, settings, shelf
 from lesson.ui.safe import tag
@@ -48,8 +48,8 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
         own_text.form()
     except LessonError as error:
         safe.problem(error)
-        if settings.among(settings.READING):
-            st.button("Use the usual tokens", on_click=settings.clear, args=settings.READING)
+        if settings.among(READING):
+            st.button("Use the usual tokens", on_click=settings.clear, args=READING)
         if settings.get("corpus") == shelf.OWN:
             own_text.form()
     return None

@@ -7,7 +7,7 @@ from lesson import files
 from lesson.corpus import Corpus
 from lesson.errors import LessonError
 from lesson.files import Document
-from lesson.options import Options
+from lesson.options import READING, Options
 from lesson.ui import controls, holdings, settings, shelf
 
 
@@ -46,7 +46,7 @@ def _adopt(
     documents: list[Document], kept: dict[str, str | None], uploads: list[str] | None = None
 ) -> None:
     """Make these the learner's corpus. If they cannot be counted, nothing changes."""
-    reading = {n: settings.PARSERS[n](text) for n in settings.READING if (text := kept.get(n))}
+    reading = {n: settings.PARSERS[n](text) for n in READING if (text := kept.get(n))}
     holdings.mine().read(shelf.own_source(documents), Options(**reading).reading)
     settings.clear(*settings.TIED_TO_CORPUS)
     pasted = documents[0].text if len(documents) == 1 and not documents[0].name else ""

@@ -9,7 +9,7 @@ import streamlit as st
 
 from lesson.errors import LessonError, quoted
 from lesson.game import MAX_PRESSES
-from lesson.options import CHOICES
+from lesson.options import CHOICES, READING
 from lesson.quiz.practice import TITLES
 from lesson.sampling import MAX_TOKENS
 
@@ -50,7 +50,6 @@ _ALPHA = _number(float, 0, 1_000_000, smallest=1e-9)
 _SEED = _number(int, 0, 10**9)
 _METHOD = _one_of(CHOICES["smoothing"])
 
-READING = ("tokens", "keep_case", "punctuation", "split")
 SWITCHES = ("start", "end", "unknown", "vocabulary", "length")
 COUNTING = (*READING, "convention", *SWITCHES)
 CORPUS = ("corpus", "text", "holdout", *COUNTING)

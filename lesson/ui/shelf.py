@@ -12,7 +12,7 @@ from lesson.counting import Searchable
 from lesson.errors import LessonError, quoted
 from lesson.files import Document
 from lesson.memo import remembered
-from lesson.options import Options
+from lesson.options import READING, Options
 from lesson.smoothing import Model, build_model
 from lesson.ui import holdings, settings
 from lesson.ui.heavy_work import politely
@@ -125,7 +125,7 @@ def for_writing(default: str, combined: bool = True) -> Corpus:
     also = settings.get("also", "").split("/") if combined else []
     wanted = dict.fromkeys([settings.get("corpus", default), *filter(names().__contains__, also)])
     sources = list(map(source, wanted))
-    changes = settings.among(settings.READING) | {"convention": "textbook"}
+    changes = settings.among(READING) | {"convention": "textbook"}
     options = options_together([each.for_generating() for each in sources], changes)
     corpora = list(map(_counted, sources, options))
     if len(corpora) == 1:

@@ -22,15 +22,10 @@ from lesson.smoothing.add_alpha import Ratio
 MAX_FACTORS = 200
 
 
-def _model(corpus: Corpus) -> AddAlpha:
-    options = corpus.options
-    return AddAlpha(corpus.counts, options.order, options.rules, options.alpha)
-
-
 def probability_key(
     corpus: Corpus, context: str, word: str, decimals: int | None = None
 ) -> NumberKey:
-    model = _model(corpus)
+    model = AddAlpha.of(corpus.counts, corpus.options)
     ratio = model.ratio(context, one_token(corpus, word))
     value = math.nan if ratio.value is None else ratio.value
     typed = corpus.counts.tokenizer.typed(context)
@@ -41,7 +36,7 @@ def probability_key(
 def text_key(
     corpus: Corpus, text: str, asks: Literal["product", "perplexity"], decimals: int | None = None
 ) -> NumberKey:
-    model = _model(corpus)
+    model = AddAlpha.of(corpus.counts, corpus.options)
     scored = score(model, text)
     if len(scored.places) > MAX_FACTORS:
         raise LessonError(f"field text: it has over {MAX_FACTORS} tokens. Shorten it.")

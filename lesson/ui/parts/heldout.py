@@ -52,7 +52,7 @@ def panel(corpus: Corpus, hidden: bool) -> None:
 
 @remembered(256)
 def _report(counts: Searchable, options: Options, text: str | Text | None) -> _Report:
-    model = AddAlpha(counts, options.order, options.rules, options.alpha)
+    model = AddAlpha.of(counts, options)
     if isinstance(text, str):
         return _scored(model, Text.of(text, counts.tokenizer, options.split), whole=True)
     if text:

@@ -49,7 +49,7 @@ def widget() -> None:
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
         if hidden:
-            _ask_for_a_prediction(AddAlpha(corpus.counts, order, options.rules, alpha))
+            _ask_for_a_prediction(AddAlpha.of(corpus.counts, corpus.options))
         else:
             view = _view(corpus.counts, corpus.options, context, settings.get("word", ""))
             _bars(view)
@@ -93,7 +93,7 @@ class _View(NamedTuple):
 @remembered(256)
 def _view(counts: Searchable, options: Options, context: str, wanted: str) -> _View:
     """A class looks at the same few states, so each is worked out once."""
-    model = AddAlpha(counts, options.order, options.rules, options.alpha)
+    model = AddAlpha.of(counts, options)
     prediction = model.next(context)
     offer, chart = token_controls.offer(prediction, wanted), None
     if prediction.defined:

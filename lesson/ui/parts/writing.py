@@ -1,7 +1,6 @@
 """Watch a model write: all at once, a token at a time, or five orders side by side."""
 
 import secrets
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -12,7 +11,7 @@ from lesson.corpus import Corpus
 from lesson.counting import Searchable
 from lesson.errors import LessonError
 from lesson.sampling import MAX_TOKENS, Sampler
-from lesson.smoothing.model import Prediction
+from lesson.smoothing.model import Model, Prediction
 from lesson.tokens import END_MARKER, visible
 from lesson.ui import controls, next_words, safe, settings, shelf
 from lesson.ui.copied_text import coloured
@@ -97,6 +96,10 @@ def _sampler(corpus: Corpus, order: str) -> Sampler:
     model = shelf.model(
         corpus, n=order if order == "inf" else int(order), smoothing=smoothing, alpha=alpha
     )
+    return _drawing_from(model)
+
+
+def _drawing_from(model: Model) -> Sampler:
     temperature = 0 if settings.get("greedy") else settings.get("temperature", 1)
     choices = settings.get("min_choices", 1)
     return Sampler(model, temperature, choices if choices > 1 else 0)
@@ -132,9 +135,9 @@ def _side_by_side(corpus: Corpus, prompt: str) -> None:
     for order in ("1", "2", "3", "4", "inf"):
         # The other methods need a fixed order, so ∞ is shown unsmoothed beside them.
         plain = order == "inf" and settings.get("smoothing", "add-alpha") != "add-alpha"
-        sampler = _sampler(corpus, "1" if plain else order)
-        if plain:
-            sampler = replace(sampler, model=corpus.model(n="inf", alpha=0))
+        sampler = (
+            _drawing_from(corpus.model(n="inf", alpha=0)) if plain else _sampler(corpus, order)
+        )
         text, listing, copies = coloured(corpus.counts, prompt, *_write(sampler, prompt), order)
         title = tag("b", f"n = {_ORDERS[order]}{', unsmoothed' * plain}")
         measured = safe.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
