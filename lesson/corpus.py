@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from lesson.files import Document
 from lesson.folders import data_files
 from lesson.index.manifest import Manifest
 from lesson.options import Options
-from lesson.sentences import END_OF_TEXT, LAYOUT_NAMES, layout_of, split_sentences
+from lesson.sentences import END_OF_TEXT, LAYOUT_NAMES, SPLITS, Split, layout_of, split_sentences
 from lesson.smoothing import Model, build_model
 from lesson.text import Encoder, Text, Vocabulary
 
@@ -53,7 +54,9 @@ class Source:
             notes = ["Read from an index on disk."]
             return Corpus(self, options, open_index(self.index, options), None, notes)
         text, notes = encode(self.documents, options)
-        heldout = encode(self.heldout_documents, options)[0] if self.heldout_documents else None
+        heldout = None
+        if self.heldout_documents:
+            heldout, _ = encode(self.heldout_documents, options.changed(split=text.split))
         if hold_out and text.word_count > 1:
             text, heldout = text.split_off_tenth()
         return Corpus(self, options, Counts(text), heldout, notes)
@@ -97,6 +100,7 @@ def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[
     """The documents as one text, and notes on how they were read."""
     encoder = Encoder(options.tokenizer, Vocabulary())
     parts, sources, notes, length = [], [], [], 0
+    splits: Counter[Split] = Counter()
     for document in documents:
         body = files.without_gutenberg(document.text)
         layout = layout_of(body, options.split)
@@ -110,7 +114,9 @@ def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[
         sources.append((length, document.name))
         parts.append(ids)
         length += len(ids)
-    text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources)
+        splits[SPLITS[layout]] += len(ids)
+    [(split, _)] = splits.most_common(1)
+    text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources, split)
     return text, list(dict.fromkeys(notes))
 
 

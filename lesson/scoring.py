@@ -10,8 +10,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from lesson.combining import Combined
+from lesson.counting import Searchable
 from lesson.errors import LessonError
 from lesson.memo import remembered
+from lesson.sentences import Split
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.smoothing.model import Model
 from lesson.text import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
@@ -91,10 +94,16 @@ def _perplexity(log10_probability: float, length: int) -> float:
     return math.pow(10, exponent)
 
 
+def split_of(counts: Searchable) -> Split:
+    """How the training text was cut. Of several corpora, the first lends its way."""
+    first = counts.arrays[0] if isinstance(counts, Combined) else counts.in_memory("Scoring")
+    return first.text.split
+
+
 def encoded(model: Model, text: str | Text) -> Text:
     tokenizer = model.counts.tokenizer
     if isinstance(text, str):
-        text = Text.of(text, tokenizer)
+        text = Text.of(text, tokenizer, split_of(model.counts))
     if not text.word_count:
         raise LessonError(f"There is nothing to score: the held-out text has no {tokenizer.unit}s.")
     return text

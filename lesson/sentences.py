@@ -17,6 +17,13 @@ LAYOUT_NAMES: dict[Layout, str] = {
     "wrapped": "hard-wrapped prose",
     "documents": f"documents, each ending at {END_OF_TEXT}",
 }
+# Wrapping belongs to one file. Where sentences end must be the same for all that a model meets.
+SPLITS: dict[Layout, Split] = {
+    "lines": "lines",
+    "paragraphs": "sentences",
+    "wrapped": "sentences",
+    "documents": "documents",
+}
 
 _MARKER = re.compile(r"</?s>", re.IGNORECASE)
 _STOP = r"[.!?…।॥。！？؟][\"'”’»)\]_*]*"

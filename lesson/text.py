@@ -14,7 +14,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from lesson.sentences import Split, layout_of, split_sentences
+from lesson.sentences import SPLITS, Split, layout_of, split_sentences
 from lesson.tokens import MARKERS, Tokenizer
 
 Ints = NDArray[np.signedinteger]
@@ -76,20 +76,25 @@ class Encoder(dict[str, bytes]):
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """Encoded sentences. `sources` gives the position at which each named file begins."""
+    """Encoded sentences. `sources` gives the position at which each named file begins.
+
+    `split` is how they were cut, and so how any text that is scored against them will be.
+    """
 
     tokenizer: Tokenizer
     vocabulary: Vocabulary
     ids: Ints
     sources: Sequence[tuple[int, str]] = ()
+    split: Split = "auto"
 
     @staticmethod
     def of(text: str | Iterable[str], tokenizer: Tokenizer, split: Split = "auto") -> Text:
         """Encode a string, or sentences that are already apart."""
         if isinstance(text, str):
-            text = split_sentences(text, layout_of(text, split))
+            layout = layout_of(text, split)
+            text, split = split_sentences(text, layout), SPLITS[layout]
         vocabulary = Vocabulary()
-        return Text(tokenizer, vocabulary, Encoder(tokenizer, vocabulary).encode(text))
+        return Text(tokenizer, vocabulary, Encoder(tokenizer, vocabulary).encode(text), (), split)
 
     @staticmethod
     def joined(texts: Sequence[Text]) -> Text:
@@ -99,7 +104,7 @@ class Text:
             sources += [(offset + start, name) for start, name in text.sources]
             offset += len(text.ids)
         ids = np.concatenate([text.ids_in(vocabulary) for text in texts])
-        return Text(texts[0].tokenizer, vocabulary, ids, sources)
+        return Text(texts[0].tokenizer, vocabulary, ids, sources, texts[0].split)
 
     @cached_property
     def starts(self) -> Ints:
@@ -152,4 +157,4 @@ class Text:
         present, first = np.unique(ids, return_index=True)
         vocabulary = Vocabulary(self.vocabulary.spell(present[first.argsort()].tolist()))
         ids = Text(self.tokenizer, self.vocabulary, ids).ids_in(vocabulary)
-        return Text(self.tokenizer, vocabulary, ids, self.sources if start == 0 else ())
+        return Text(self.tokenizer, vocabulary, ids, self.sources if start == 0 else (), self.split)

@@ -11,7 +11,7 @@ from lesson.cli.shared import counting_options, describe, json_option, pooling_o
 from lesson.combining import read_together
 from lesson.corpus import encode, find, load
 from lesson.errors import LessonError, quoted
-from lesson.scoring import Score, guessing, score
+from lesson.scoring import Score, guessing, score, split_of
 from lesson.smoothing import AddAlpha
 from lesson.text import Text
 
@@ -88,21 +88,18 @@ def perplexity(
     corpus = load(name, **options)
 
     def read(path: Path) -> Text:
-        return encode([files.read(path)], corpus.options)[0]
+        return encode([files.read(path)], corpus.options.changed(split=split_of(corpus.counts)))[0]
 
     if text is None and not heldout and not corpus.heldout:
         text = corpus.source.heldout
-    if text is not None:
-        test: Text | None = Text.of(text, corpus.options.tokenizer, corpus.options.split)
-    else:
-        test = read(heldout) if heldout else corpus.heldout
+    test = text if text is not None else read(heldout) if heldout else corpus.heldout
     if test is None:
         raise LessonError("Give a text to score, with --text or --heldout.")
     tuning = read(validation) if validation else None
-    if tuning and list(tuning.sentences()) == list(test.sentences()):
-        raise LessonError("The validation text is the test text. Fit the weights on other text.")
     model = corpus.model(tuning)
     scored = score(model, test)
+    if tuning and list(tuning.sentences()) == list(scored.text.sentences()):
+        raise LessonError("The validation text is the test text. Fit the weights on other text.")
     fields = {
         "perplexity": scored.perplexity,
         "log10_probability": scored.log10_probability,
