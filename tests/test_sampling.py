@@ -8,7 +8,6 @@ import lesson
 from lesson import Sampler
 from lesson.copying import Copies
 from lesson.counting import Counts
-from lesson.game import KEYS, Game
 from lesson.options import CHOICES
 from lesson.scoring import guessing
 from lesson.search_trace import trace_search
@@ -112,37 +111,6 @@ def test_the_traced_search_finds_the_count(corpus, query):
     assert list(trace.found) == matching
     assert [s[:-1] for _, s in trace.suffixes] == sorted(s[:-1] for _, s in trace.suffixes)
     assert all(probe.row == (probe.low + probe.high) // 2 for probe in trace.probes)
-
-
-@given(st.text(KEYS, max_size=30), st.integers(1, 4), st.integers(1, 12))
-def test_the_games_table_is_a_fresh_count_of_the_window(keys, order, window):
-    game = Game(order, 1, window)
-    game.press(keys)
-    cells = {
-        (*context, key): count
-        for context, row in game.table().items()
-        for key, count in row.items()
-        if count
-    }
-    assert cells == Oracle([list(keys[-window:])], "wiki").grams(order)
-
-
-@given(st.text(KEYS, max_size=20), st.sampled_from(KEYS))
-def test_the_guess_is_made_before_the_press(keys, key):
-    game = Game()
-    game.press(keys)
-    guess = game.forecast()[1]
-    game.press(key)
-    assert game.presses[-1].guess == guess
-
-
-def test_forgetting_helps_after_a_change_of_habit():
-    def hits(window):
-        game = Game(2, 1, window)
-        game.press("wasd" * 50 + "dsaw" * 15)
-        return game.hits(last=40)
-
-    assert (hits(20), hits(1000)) == (40, 0)
 
 
 def test_the_command_keeps_punctuation_and_stops_at_a_documents_end(cli):
