@@ -9,13 +9,11 @@ from typing import Any
 import numpy as np
 
 from lesson.corpus import Corpus, Source
-from lesson.counting import Counts, Followers, Match, Place, Searchable, SuffixArray
+from lesson.counting import ABSENT, Counts, Followers, Match, Place, Searchable, SuffixArray
 from lesson.errors import LessonError
 from lesson.memo import remembered
 from lesson.options import Options
 from lesson.text import Ints, Text, Vocabulary
-
-_ABSENT = -1  # an id that no corpus holds
 
 
 class Part:
@@ -26,7 +24,7 @@ class Part:
         self.to_shared: Ints = np.arange(len(shared))
         if array.text.vocabulary is not shared:
             self.to_shared = np.array(shared.ids(array.text.vocabulary.tokens))
-        self.to_own = np.full(len(shared), _ABSENT)
+        self.to_own = np.full(len(shared) + 1, ABSENT)  # the last entry translates ABSENT
         self.to_own[self.to_shared] = np.arange(len(self.to_shared))
 
 
@@ -72,6 +70,10 @@ class Matches(Match):
     def __init__(self, found: Sequence[tuple[Part, Match]], length: int) -> None:
         self.found = [(part, match) for part, match in found if match.count]
         self.length, self.count = length, sum(match.count for _, match in self.found)
+
+    @property
+    def closed(self) -> bool:
+        return any(match.closed for _, match in self.found)
 
     def then(self, token: int) -> Match:
         longer = [(part, match.then(int(part.to_own[token]))) for part, match in self.found]

@@ -33,9 +33,10 @@ from pydivsufsort import divsufsort, kasai
 from lesson.errors import LessonError
 from lesson.memo import remembered
 from lesson.text import END, START, UNKNOWN, Ints, Text, Vocabulary
-from lesson.tokens import Tokenizer
+from lesson.tokens import END_MARKER, Tokenizer
 
 MAX_ORDER = 50
+ABSENT = -1  # an id that no corpus holds
 _BATCH = 1 << 16  # rows at a time, so that what is worked out on the way stays small
 _WIDE_RANGE = 20_000  # past this many rows, searching for the followers beats reading them all
 
@@ -60,6 +61,11 @@ class Match(ABC):
     length: int  # of the n-gram
     count: int
 
+    @property
+    @abstractmethod
+    def closed(self) -> bool:
+        """Whether the n-gram ends in `</s>`, so that nothing follows it."""
+
     @abstractmethod
     def then(self, token: int) -> Match:
         """The occurrences that go on with `token`."""
@@ -74,6 +80,8 @@ class Match(ABC):
 
     def followed(self, end: bool = True) -> int:
         """c(h): the occurrences that a token follows."""
+        if self.closed:
+            return 0
         starts = 0 if self.length else self.then(START).count
         return self.count - starts - (0 if end else self.then(END).count)
 
@@ -92,10 +100,15 @@ class Searchable(ABC):
         """The whole text as one `Counts`, for work that needs tables."""
 
     def find(self, text: str) -> Match:
-        ngram = self.vocabulary.ids(self.tokenizer.typed(text))
-        if END in ngram[:-1]:
+        """The text itself: only a model reads a word that the corpus lacks as `<unk>`."""
+        tokens = self.tokenizer.typed(text)
+        if END_MARKER in tokens[:-1]:
             raise LessonError("No n-gram goes on past </s>.")
-        return self.match(ngram)
+        return self.match(self.exact_ids(tokens))
+
+    def exact_ids(self, tokens: Sequence[str]) -> list[int]:
+        numbered = zip(tokens, self.vocabulary.ids(tokens), strict=True)
+        return [number if token in self.vocabulary else ABSENT for token, number in numbered]
 
     def count(self, text: str) -> int:
         """How often the text occurs, whether or not anything follows it."""
@@ -145,7 +158,16 @@ class Range(Match):
     def __post_init__(self) -> None:
         self.count = self.high - self.low
 
+    @property
+    def closed(self) -> bool:
+        if not (self.count and self.length):
+            return False
+        last = self.corpus.suffix_view[self.low] + self.length - 1
+        return bool(self.corpus.token_view[last] == END)
+
     def then(self, token: int) -> Range:
+        if self.closed:
+            return Range(self.corpus, self.low, self.low, self.length + 1)
         tokens, rows, length = self.corpus.token_view, self.corpus.suffix_view, self.length
 
         def next_token(position: int) -> int:
@@ -156,6 +178,8 @@ class Range(Match):
         return Range(self.corpus, low, high, length + 1)
 
     def followers(self, end: bool = True) -> Followers:
+        if self.closed:
+            return Followers(*np.zeros((2, 0), np.int64))
         if self.count == 1:
             token = self.corpus.token_view[self.corpus.suffix_view[self.low] + self.length]
             ids, counts = np.array([token]), np.array([1])

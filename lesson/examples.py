@@ -35,7 +35,7 @@ def seen_contexts(
 
 
 def is_training_sentence(counts: Searchable, tokens: list[str]) -> bool:
-    return counts.match([START, *counts.vocabulary.ids(tokens), END]).count > 0
+    return counts.match([START, *counts.exact_ids(tokens), END]).count > 0
 
 
 def occurs_in_training(counts: Searchable, text: Text) -> bool:

@@ -9,6 +9,7 @@ import lesson
 from lesson import counting
 from lesson.combining import combine, read_together
 from lesson.counting import Counts
+from lesson.text import START
 from tests.brute_force import Oracle, contexts, lines, presets, sentences
 
 
@@ -79,3 +80,23 @@ def test_ngrams_longer_than_a_byte_can_measure():
     counts = Counts.of("a " * 600)
     assert counts.count("a " * 300) == 301
     assert counts.counted(50, start=False, end=False).sum() == 551
+
+
+@pytest.mark.parametrize("names", [["wiki"], ["wiki", "exam"]])
+@pytest.mark.parametrize("text", ["log </s>", "mat </s>", "</s>"])
+def test_nothing_follows_the_end_of_a_sentence(names, text):
+    counts = combine(list(map(lesson.load, names))).counts
+    match = counts.find(text)
+    assert match.count
+    assert (counts.followers(text), match.followed(), match.then(START).count) == ({}, 0, 0)
+
+
+@pytest.mark.parametrize("texts", [["a <unk> b"], ["a <unk> b", "c d"]])
+def test_a_word_that_the_corpus_lacks_is_not_counted_as_unk(texts):
+    corpus = combine(list(map(lesson.from_text, texts)))
+    counts = corpus.counts
+    assert [counts.count(text) for text in ("zebra", "a zebra", "<unk>")] == [0, 0, 1]
+    assert counts.followers("zebra") == {}
+    assert corpus.model().next("zebra").notes == [
+        "“zebra” is not in the corpus, so it is read as <unk>."
+    ]

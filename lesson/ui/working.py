@@ -42,12 +42,14 @@ def marked(place: Place, tokenizer: Tokenizer) -> Html:
 def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
     counts, label = model.counts, model.counts.tokenizer.label
     ngram = [*ratio.context, ratio.token]
+    if counts.has_unknown:  # what was counted in place of a word that the corpus lacks
+        ngram = counts.vocabulary.spell(counts.vocabulary.ids(ngram))
     times = f"{quoted(label(ngram))} occurs {figures.counted(ratio.count, 'time')}"
     if whole := small_corpus(model, ratio):
         key: list[object] = [tag("mark", times)]
         if ratio.context:
             followed = figures.counted(ratio.context_count, "time")
-            key += ["; ", tag("u", f"a token follows {quoted(label(ratio.context))} {followed}")]
+            key += ["; ", tag("u", f"a token follows {quoted(label(ngram[:-1]))} {followed}")]
         return join([whole, small(*key, ".")])
     match = counts.match(counts.vocabulary.ids(ngram))
     places = match.places(
