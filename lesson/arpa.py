@@ -8,7 +8,7 @@ import numpy as np
 from lesson.errors import LessonError
 from lesson.smoothing.model import Model
 from lesson.smoothing.recursion import Recursive
-from lesson.text import START, UNKNOWN, Floats
+from lesson.text import START, UNKNOWN, Floats, Text
 
 _NEVER = -99  # ARPA's log10 of 0
 _ROWS_AT_ONCE = 50_000
@@ -57,6 +57,11 @@ def _pieces(model: Recursive) -> Iterator[str]:
                 columns.append(_log10s(model.levels[order].weights[some]))
             yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
     yield "\n\\end\\\n"
+
+
+def as_lines(text: Text) -> str:
+    """A text to score with such a file: one sentence a line, in the file's own tokens."""
+    return "".join(" ".join(map(_spaceless, tokens)) + "\n" for tokens in text.sentences())
 
 
 def _log10s(values: Floats) -> Iterator[str]:

@@ -23,7 +23,11 @@ ALPHAS = [float(f"{digit}e{power}") for power in range(-5, 1) for digit in (1, 2
 
 @dataclass(frozen=True)
 class Split:
-    """Text to count, and text that the counts have never seen."""
+    """The three parts of a corpus: training, validation and held-out text.
+
+    The validation text is the end of `training`. It is left uncounted while α or weights are
+    chosen on it, and counted once they are, as the commands do. Nothing counts `heldout`.
+    """
 
     training: Counts
     heldout: Text
@@ -39,6 +43,19 @@ class Split:
             raise LessonError("This text is too short to set aside validation and held-out parts.")
         return split
 
+    @property
+    def validation(self) -> Text:
+        return self.training.without_validation()[1]
+
+    def sparsity(self, order: int) -> Sparsity:
+        return _sparsity(self.training, self.heldout, order)
+
+    def alpha_trials(self, order: int, rules: Convention) -> list[Trial]:
+        return _alpha_trials(self.training, order, rules)
+
+    def result(self, options: Options) -> Result:
+        return _result(self.training, self.heldout, options)
+
 
 class Sparsity(NamedTuple):
     """N-grams of words alone, without markers."""
@@ -51,12 +68,12 @@ class Sparsity(NamedTuple):
 
 
 @remembered()
-def sparsity(counts: Counts, split: Split, order: int) -> Sparsity:
-    ids = split.heldout.ids_in(split.training.vocabulary)
-    whole = (split.heldout.offsets() >= order) & (ids != END)
-    *_, found = split.training.look_up(ids, order)
+def _sparsity(counts: Counts, heldout: Text, order: int) -> Sparsity:
+    ids = heldout.ids_in(counts.vocabulary)
+    whole = (heldout.offsets() >= order) & (ids != END)
+    *_, found = counts.look_up(ids, order)
     rows = found.rows[whole[found.places] & (found.rows >= 0)]
-    known = int(np.count_nonzero(split.training.table(order).counts[rows]))
+    known = int(np.count_nonzero(counts.table(order).counts[rows]))
     seen = int(np.count_nonzero(counts.counted(order, start=False, end=False)))
     possible = (len(counts.vocabulary.words) + counts.has_unknown) ** order
     return Sparsity(order, possible, seen, int(whole.sum()), int(whole.sum()) - known)
@@ -90,7 +107,7 @@ class Trial(NamedTuple):
 
 
 @remembered()
-def alpha_trials(counts: Counts, order: int, rules: Convention) -> list[Trial]:
+def _alpha_trials(counts: Counts, order: int, rules: Convention) -> list[Trial]:
     """Count nine tenths and score the last. Without `<unk>`, its new words are left out."""
     training, validation = counts.without_validation()
     trials = []
@@ -150,7 +167,7 @@ class Result(NamedTuple):
 
 
 @remembered(256)
-def heldout_result(training: Counts, heldout: Text, options: Options) -> Result:
+def _result(training: Counts, heldout: Text, options: Options) -> Result:
     scored = score(build_model(training, options), heldout)
     figures = scored.perplexity, scored.perplexity_known, scored.length, scored.unknown
     return Result(*figures, scored.model.notes)

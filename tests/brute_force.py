@@ -81,6 +81,8 @@ class Oracle:
         after = self.followers(h)
         if not after:
             return self._below(self.katz, h, w, d)
+        if not h:
+            return (max(after[w] - d, 0) + d * len(after) / len(self.V)) / after.total()
         if len(after) == len(self.V):
             return Fraction(after[w], after.total())
         if after[w]:

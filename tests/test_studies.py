@@ -16,7 +16,7 @@ def test_sparsity_equals_a_scan(corpus, text, n):
     counts = Counts.of(lines(corpus))
     oracle, heldout = Oracle(corpus, "wiki"), Oracle(text, "wiki").grams(n)
     unseen = sum(count for gram, count in heldout.items() if gram not in oracle.grams(n))
-    found = studies.sparsity(counts, studies.Split(counts, Counts.of(lines(text)).text), n)
+    found = studies.Split(counts, Counts.of(lines(text)).text).sparsity(n)
     assert found == (n, len(oracle.words) ** n, len(oracle.grams(n)), heldout.total(), unseen)
 
 
@@ -27,12 +27,13 @@ def test_adjusted_counts_keep_each_rows_total():
     assert sum(cell.adjusted for cell in row.values()) == pytest.approx(10)
 
 
-def test_alpha_is_tried_on_text_that_was_not_counted():
+def test_alpha_is_tried_on_text_that_is_neither_counted_nor_held_out():
     corpus = [list("abcab"), list("bcaab"), list("cabba"), list("acz")]
     oracle = Oracle(corpus[:-1], "open")
-    for alpha, training, validation in studies.alpha_trials(
-        Counts.of(lines(corpus)), 2, PRESETS["open"]
-    ):
+    split = studies.Split.of(lesson.from_text(lines([*corpus, list("zzb")])))
+    assert list(split.heldout.sentences()) == [list("zzb")]
+    assert list(split.validation.sentences()) == corpus[-1:]
+    for alpha, training, validation in split.alpha_trials(2, PRESETS["open"]):
 
         def exact(h, w, alpha=alpha):
             return oracle.add_alpha(h, w, Fraction(str(alpha)))

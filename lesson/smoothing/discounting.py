@@ -72,6 +72,12 @@ class KneserNey(AbsoluteDiscounting):
             return super().counts_for(order)
         return self.tables.continuations(order, self.convention.start, self.convention.end)
 
+    def _shorter_context(self, order: int) -> str:
+        return (
+            f"{super()._shorter_context(order)}. There it uses continuation counts, so its values "
+            f"are not those of Kneser-Ney with n = {order}"
+        )
+
 
 class ModifiedKneserNey(KneserNey):
     """One D each for counts of 1, 2, and 3 or more, estimated for every order.
@@ -90,6 +96,12 @@ class ModifiedKneserNey(KneserNey):
                 j - (j + 1) * t[1] * t[j + 1] / ((t[1] + 2 * t[2]) * t[j]) for j in (1, 2, 3)
             )
             if min(discounts) >= 0:
+                if not t[4]:
+                    self.notes.append(
+                        f"No {order}-gram has a count of exactly 4, so the estimated discount for "
+                        "counts of 3 or more is exactly 3. A count of 3 then keeps nothing of its "
+                        "own, and can rank below rarer ones: the estimate needs more text."
+                    )
                 return discounts
         self.notes.append(
             f"The {order}-gram counts give no usable discounts, so 0.5, 1 and 1.5 are used."

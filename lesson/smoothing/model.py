@@ -184,10 +184,15 @@ class Model(ABC):
         elif self.order and len(used) < self.order - 1 and used[:1] != [START_MARKER]:
             notes.append(
                 f"The context is shorter than n − 1 = {self.order - 1} tokens, "
-                f"so these are the counts for n = {len(used) + 1}."
+                f"so {self._shorter_context(len(used) + 1)}."
             )
         if START_MARKER in typed and not self.convention.start:
             notes.append("This convention has no <s>, so it was left out.")
         if outside := [token for token in used if token not in self.counts.vocabulary]:
-            notes.append(f"{quoted(label(outside))} is not in the corpus.")
+            read = ", so it is read as <unk>" if self.counts.has_unknown else ""
+            notes.append(f"{quoted(label(outside))} is not in the corpus{read}.")
         return notes
+
+    def _shorter_context(self, order: int) -> str:
+        """What the values are when the context is only long enough for this lower order."""
+        return f"these are the counts for n = {order}"

@@ -61,7 +61,6 @@ class Step:
 
 class Recursive(Model):
     order: int
-    interpolates: ClassVar[bool] = True
     unseen_weight: ClassVar[float] = 1
 
     def __init__(self, counts: Searchable, order: int | None, convention: Convention) -> None:
@@ -81,6 +80,13 @@ class Recursive(Model):
                 weights = self.weights(length, counted, totals)
             weights[totals == 0] = 1
             self.levels.append(Level(length, counted, totals, weights))
+
+    def interpolates(self, order: int) -> bool:
+        """Whether a seen n-gram of this order gets a part of what is passed down, too."""
+        return True
+
+    def _shorter_context(self, order: int) -> str:
+        return f"this model's working stops at its {order}-grams"
 
     def counts_for(self, order: int) -> Ints:
         return self.tables.counted(order, self.convention.start, self.convention.end)
@@ -102,7 +108,9 @@ class Recursive(Model):
 
     def combine(self, level: Level, contexts: Ints, counts: Ints, lower: Floats) -> Floats:
         own, passed_down = self.own(level, contexts, counts), level.weights[contexts] * lower
-        return own + passed_down if self.interpolates else np.where(counts > 0, own, passed_down)
+        if self.interpolates(level.order):
+            return own + passed_down
+        return np.where(counts > 0, own, passed_down)
 
     def _recurse(self, lookups: Iterator[Lookup], orders: Ints) -> Floats:
         """Work upwards from the uniform floor. `orders` is each prediction's highest order."""

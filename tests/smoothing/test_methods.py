@@ -111,3 +111,24 @@ def test_fitted_weights_beat_their_neighbours_on_the_validation_text():
         weights[target] += 0.02
         moved = corpus.model(smoothing="interpolation", weights=tuple(weights))
         assert lesson.score(moved, validation).perplexity > best
+
+
+def test_backoff_finds_nonsense_less_likely_than_real_speech():
+    corpus = lesson.load("speeches")
+    model = corpus.model(smoothing="backoff")
+    nonsense = lesson.score(model, "blorp zzyx quux flarn wug").perplexity
+    assert nonsense > 100 * lesson.score(model, corpus.heldout).perplexity
+
+
+@pytest.mark.parametrize("smoothing", METHODS)
+def test_only_plain_counts_are_said_to_be_the_lower_orders(smoothing):
+    [note] = lesson.load("wiki").model(n=3, smoothing=smoothing).next("the").notes
+    assert ("the counts for n = 2" in note) == (smoothing == "add-alpha")
+    assert ("continuation counts" in note) == ("kneser-ney" in smoothing)
+
+
+def test_a_discount_that_takes_a_whole_count_is_explained():
+    model = lesson.load("wiki").model(smoothing="modified-kneser-ney")
+    bigram = model.steps("the", "cat")[-1]
+    assert (bigram.count, bigram.own) == (3, 0)
+    assert "No 2-gram has a count of exactly 4" in model.notes[-1]

@@ -10,12 +10,12 @@ from lesson.ui.studied import studied
 
 
 def choosing_alpha() -> None:
-    corpus = studied()
+    corpus, split = studied()
     with controls.row("tune"):
         order = controls.order_slider("tune_n", 2)
         button = st.empty()
     with st.spinner("Trying each α…"):
-        trials = studies.alpha_trials(corpus.counts.in_memory(""), order, corpus.options.rules)
+        trials = split.alpha_trials(order, corpus.options.rules)
     best, alphas = studies.best_trial(trials), [trial.alpha for trial in trials]
     name, lowest = figures.plain(best.alpha), figures.perplexity(best.validation)
     taken = {"corpus": corpus.source.name, "n": order, "alpha": best.alpha}
@@ -43,12 +43,14 @@ def choosing_alpha() -> None:
             "The best α is at the edge of those tried, so a more extreme one may be better."
         )
     convention = corpus.model().convention
-    unknown = "" if convention.unknown else " Its unknown words are left out."
+    unknown = "" if convention.unknown else " Unknown words are left out."
+    aside = split.validation.word_count
     safe.show(
         safe.notes(notes),
         safe.small(
-            "The validation text is the last tenth of the training text, and is not "
-            f"counted.{unknown} Convention {convention}."
+            f"Of the tokens, {split.training.word_count - aside:,} are counted, the next {aside:,} "
+            f"are the validation text, and {split.heldout.word_count:,} are held out for the "
+            f"scoreboard.{unknown} Convention {convention}."
         ),
         charts.as_table(
             "Perplexity by α",

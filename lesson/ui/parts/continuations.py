@@ -5,12 +5,12 @@ from lesson.errors import quoted
 from lesson.tokens import visible
 from lesson.ui import charts, safe
 from lesson.ui.safe import tag
-from lesson.ui.studied import studied
+from lesson.ui.studied import worked_on
 
 
 def continuations() -> None:
-    counts = studied().counts.in_memory("")
-    narrow, wide = studies.habits(counts)
+    corpus, counted = worked_on()
+    narrow, wide = studies.habits(corpus.counts.in_memory(""))
     habits, names = (
         list(dict.fromkeys([*narrow, wide])),
         ("occurrences", "different tokens before it"),
@@ -40,7 +40,8 @@ def continuations() -> None:
     )
     safe.show(
         safe.small(
-            "Found among the 1,000 commonest tokens. A sentence's start counts as one token before."
+            "Found among the 1,000 commonest tokens. A sentence's start counts as one token "
+            f"before. {counted}"
         ),
         charts.as_table(
             "Continuation counts",

@@ -12,7 +12,7 @@ from lesson.smoothing.recursion import Recursive, Step
 from lesson.tokens import visible
 from lesson.ui import controls, next_words, safe, settings, shelf, token_controls, working
 from lesson.ui.safe import Html, tag
-from lesson.ui.studied import studied
+from lesson.ui.studied import worked_on
 
 SETTINGS = ("n", "alpha", "context", "word", "left", "right", "weights")
 TITLES = {
@@ -34,7 +34,8 @@ _KEYS = {
     "stupid-backoff": "Count / total if it was seen; otherwise 0.4 × the order below.",
     "backoff": (
         "(Count − discount) / total if it was seen. Otherwise the weight is the mass taken from "
-        "the followers / what the order below gives to all other tokens."
+        "the followers / what the order below gives to all other tokens. The unigram spreads "
+        "what it takes over V."
     ),
     "interpolation": "Own share: this order's part of the weights so far × count / total.",
     "witten-bell": "With T different followers: count / (total + T), and a weight T / (total + T).",
@@ -45,7 +46,7 @@ _KEYS = {
 
 
 def two_methods() -> None:
-    corpus = studied()
+    corpus, counted = worked_on()
     with controls.row("methods"):
         order = controls.order_slider("n", 3)
         context = token_controls.context_controls(corpus, order)
@@ -77,14 +78,20 @@ def two_methods() -> None:
         side: next_words.bars_of(p, list(map(p.row, tokens))) for side, p in predictions.items()
     }
     top = max(bar.value for each in bars.values() for bar in each)
+    shared = [n for n in leading.notes if all(n in p.notes for p in predictions.values())]
     for side, prediction in predictions.items():
         with columns[side]:
             model = prediction.model
             if prediction.defined:
                 next_words.chart_of(prediction, bars[side], word, top).draw()
-            notes = [*model.notes, *[next_words.UNDEFINED] * (not prediction.defined)]
+            notes = [note for note in prediction.notes if note not in shared] + model.notes
+            if not prediction.defined:
+                notes.append(next_words.UNDEFINED)
             safe.show(_working(model, context, word), safe.notes(notes))
-    safe.show(safe.notes(leading.notes), safe.small(f"Convention {leading.model.convention}."))
+    convention = leading.model.convention
+    if convention.unknown and word not in corpus.counts.vocabulary:
+        shared.append(f"{quoted(visible(word))} was never counted, so it is scored as <unk>.")
+    safe.show(safe.notes(shared), safe.small(f"{counted} Convention {convention}."))
 
 
 def _parameters(method: str, usual_alpha: float, ask: bool) -> dict[str, object]:
@@ -130,7 +137,7 @@ def _step(model: Recursive, step: Step, word: str) -> Html:
     passed = f"Weight passed down: {step.weight_working} = {weight}"
     if not step.total:
         why, lines, arithmetic = "the context was never seen", [], f"{weight} × {lower}"
-    elif model.interpolates:
+    elif model.interpolates(order):
         plain = order == model.order or step.context[:1] == ["<s>"]
         kind = "continuation count" if isinstance(model, KneserNey) and not plain else "count"
         why, lines = f"{kind} {step.count:,}", [kept, passed]

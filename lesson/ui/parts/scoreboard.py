@@ -2,14 +2,13 @@
 
 import math
 import weakref
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import streamlit as st
 
 from lesson import figures, studies
-from lesson.arpa import arpa
+from lesson.arpa import arpa, as_lines
 from lesson.corpus import Corpus
 from lesson.counting import Counts
 from lesson.memo import remembered
@@ -39,21 +38,17 @@ class _Entry(NamedTuple):
 def _entry(corpus: Corpus, split: studies.Split, method: str, order: int) -> _Entry:
     alpha = 1.0 if method == _LAPLACE else None
     if method == _TUNED:
-        trials = studies.alpha_trials(split.training, order, corpus.options.rules)
+        trials = split.alpha_trials(order, corpus.options.rules)
         alpha = studies.best_trial(trials).alpha
     options = corpus.options.changed(
         n=order, alpha=alpha, smoothing=_RECURSIVE.get(method, "add-alpha")
     )
-    return _Entry(
-        method, order, alpha, studies.heldout_result(split.training, split.heldout, options)
-    )
+    return _Entry(method, order, alpha, split.result(options))
 
 
 def scoreboard() -> None:
-    corpus = studied()
-    # With any other |V|, add-α would not sum to 1, and could not be compared with the rest.
-    corpus = replace(corpus, options=corpus.options.changed(vocabulary="predicted"))
-    split, convention = studies.Split.of(corpus), corpus.model().convention
+    corpus, split = studied()
+    convention = corpus.model().convention
     usual = "counted" if convention.unknown else "left-out"
     counted = controls.view("Unknown words", "scores", _COUNTINGS, usual) == "counted"
     cells = controls.with_progress(list(product(_METHODS, ORDERS)), "Scoring each model…")
@@ -62,17 +57,16 @@ def scoreboard() -> None:
 
     sample = entries[0].result
     warning = (
-        "Katz back-off gives all its spare unigram mass to <unk>, which flatters it here."
-        if convention.unknown
-        else "V has no <unk>, so an unknown word makes every perplexity infinite."
+        "V has no <unk>, so an unknown word makes every perplexity infinite. Leave unknown words "
+        "out to compare."
     )
+    infinite = counted and sample.unknown and not convention.unknown
     details = [f"{e.method}, n = {e.order}: {note}" for e in entries for note in _choices(e)]
     safe.show(
-        safe.notes(
-            [f"{warning} Leave unknown words out to compare."] * bool(counted and sample.unknown)
-        ),
+        safe.notes([warning] if infinite else []),
         safe.small(
             f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} "
+            "Once α and the weights are chosen, the validation text is counted too. "
             f"The length m is {sample.length:,}, with {sample.unknown:,} unknown words. "
             f"Convention {convention}. Stupid back-off is absent: it gives scores, not "
             "probabilities, so it has no perplexity."
@@ -83,7 +77,7 @@ def scoreboard() -> None:
     rows = [[corpus.source.name, *e[:3], *e.result[:4], str(convention)] for e in entries]
     data = to_csv([header, *rows])
     st.download_button("Download as CSV", data, "scoreboard.csv", "text/csv", on_click="ignore")
-    _arpa_drawer(corpus)
+    _arpa_drawer(corpus, split)
 
 
 def _choices(entry: _Entry) -> list[str]:
@@ -116,7 +110,7 @@ def _arpa_file(counts: Counts, options: Options) -> bytes:
     return b"".join(piece.encode() for piece in arpa(build_model(counts, options)))
 
 
-def _arpa_drawer(corpus: Corpus) -> None:
+def _arpa_drawer(corpus: Corpus, split: studies.Split) -> None:
     drawer = controls.drawer("Download a model for KenLM (ARPA)", "arpa")
     if not drawer.open:
         return
@@ -124,14 +118,29 @@ def _arpa_drawer(corpus: Corpus) -> None:
         with controls.row("arpa"):
             method = st.selectbox("Method", _RECURSIVE, index=len(_RECURSIVE) - 1)
             order = st.selectbox("Order", ORDERS, index=2)
-            options = replace(corpus.options.reading, n=order).changed(smoothing=_RECURSIVE[method])
-            # The button outlives the visit, and must not keep a learner's text alive.
-            counts = weakref.ref(corpus.counts.in_memory(""))
+            options = corpus.options.changed(
+                convention="open", n=order, smoothing=_RECURSIVE[method]
+            )
+            # The buttons outlive the visit, and must not keep a learner's text alive.
+            training, heldout = weakref.ref(split.training), weakref.ref(split.heldout)
             st.download_button(
                 "Download ARPA",
-                lambda: _arpa_file(alive, options) if (alive := counts()) else b"",
+                lambda: _arpa_file(alive, options) if (alive := training()) else b"",
                 f"{corpus.source.name}.{order}.arpa",
                 "text/plain",
                 on_click="ignore",
             )
-        safe.show(safe.small(f"KenLM expects the convention {options.rules}. The file uses it."))
+            st.download_button(
+                "Download held-out text",
+                lambda: as_lines(alive) if (alive := heldout()) else "",
+                f"{corpus.source.name}.heldout.txt",
+                "text/plain",
+                on_click="ignore",
+            )
+        safe.show(
+            safe.small(
+                f"KenLM expects the convention {options.rules}, so the file uses it. It has not "
+                "counted the held-out text, and gives that a perplexity of "
+                f"{figures.perplexity(split.result(options).perplexity)}, with unknown words."
+            )
+        )

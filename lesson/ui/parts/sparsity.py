@@ -6,7 +6,7 @@ from lesson import figures, studies
 from lesson.tokens import visible
 from lesson.ui import charts, controls, safe, shelf
 from lesson.ui.safe import tag
-from lesson.ui.studied import heldout_named, studied
+from lesson.ui.studied import heldout_named, studied, worked_on
 
 _TOY_WORDS = 20
 _TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
@@ -17,18 +17,14 @@ def _large(number: int) -> str:
 
 
 def sparsity() -> None:
-    corpus = studied()
-    counts, split = corpus.counts.in_memory(""), studies.Split.of(corpus)
-    rows = [
-        studies.sparsity(counts, split, n)
-        for n in controls.with_progress(studies.ORDERS, "Counting…")
-    ]
+    corpus, split = studied()
+    rows = [split.sparsity(n) for n in controls.with_progress(studies.ORDERS, "Counting…")]
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _possible_and_seen(rows)
     with right:
         _never_seen(rows)
-    unit = counts.tokenizer.unit
+    unit = corpus.counts.tokenizer.unit
     safe.show(
         safe.small(f"N-grams of {unit}s alone, without markers. {heldout_named(corpus, split)}")
     )
@@ -65,12 +61,13 @@ def _never_seen(rows: list[studies.Sparsity]) -> None:
 
 def bigram_table() -> None:
     corpus = shelf.chosen(shelf.LARGE)
-    note = ""
     if len(corpus.counts.vocabulary.words) > _TOY_WORDS or corpus.source.index:
         corpus, note = (
             shelf.bundled(shelf.TOY),
-            "This corpus's table is too large to draw, so this is wiki's. ",
+            "This corpus's table is too large to draw, so this is wiki's.",
         )
+    else:
+        corpus, note = worked_on()
     with controls.row("table"):
         shown = controls.view("Show", "table", _TABLES)
         alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
@@ -117,6 +114,6 @@ def bigram_table() -> None:
         [name, *texts[at * len(columns) : (at + 1) * len(columns)]] for at, name in enumerate(rows)
     ]
     safe.show(
-        safe.small(f"{note}{meaning} Convention {corpus.model().convention}."),
+        safe.small(f"{note} {meaning} Convention {corpus.model().convention}."),
         charts.as_table("The bigram table", ["context", *columns], lines),
     )
