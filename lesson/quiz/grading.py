@@ -2,10 +2,8 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Literal
 
@@ -13,13 +11,13 @@ from lesson.errors import quoted
 from lesson.quiz.diagnosis import Cause, diagnose
 from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, numbers_in
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
+from lesson.quiz.typed_words import named_by
 
 Verdict = Literal["correct", "incorrect", "retry"]
 
 _INFINITE = ("inf", "infinity", "infinite", "∞")
 _UNDEFINED = ("undefined", "0/0")
 _TRUTH = {"t": "true", "yes": "true", "y": "true", "f": "false", "no": "false", "n": "false"}
-_LEAD_IN = ("the", "a", "an", "it", "its", "s", "is", "called", "this", "that", "answer")
 
 
 @dataclass(frozen=True)
@@ -37,23 +35,29 @@ class Grade:
 
 
 def grade(key: Key, answer: str) -> Grade:
+    return _grade(key, answer, final=False)
+
+
+def exam_grade(key: Key, answer: str) -> Grade:
+    """An exam has no second try: what is blank or too short is not right, and nothing is asked."""
+    if not answer.strip("; "):
+        return Grade("incorrect", "Not answered.")
+    graded = _grade(key, answer, final=True)
+    if graded.verdict == "retry":
+        return Grade("incorrect", f"Not right. {quoted(answer)} could not be read.")
+    return graded
+
+
+def _grade(key: Key, answer: str, final: bool) -> Grade:
     match key:
         case NumberKey():
-            return _grade_number(key, answer)
+            return _grade_number(key, answer, final)
         case RowKey():
-            return _grade_row(key, answer)
+            return _grade_row(key, answer, final)
         case ChoiceKey():
             return _grade_choice(key, answer)
         case WordKey():
             return _grade_words(key, answer)
-
-
-def exam_grade(key: Key, answer: str) -> Grade:
-    """An exam has no second try, so what is blank or too short is not right."""
-    if not answer.strip("; "):
-        return Grade("incorrect", "Not answered.")
-    graded = grade(key, answer)
-    return replace(graded, verdict="incorrect") if graded.verdict == "retry" else graded
 
 
 def is_readable(key: Key, answer: str) -> bool:
@@ -68,7 +72,7 @@ def is_readable(key: Key, answer: str) -> bool:
     return True
 
 
-def _grade_number(key: NumberKey, answer: str) -> Grade:
+def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
     word = answer.strip().lower()
     if (math.isinf(key.value) and word in _INFINITE) or (
         math.isnan(key.value) and word in _UNDEFINED
@@ -81,9 +85,15 @@ def _grade_number(key: NumberKey, answer: str) -> Grade:
     echo = f"Your answer was read as {typed}."
     if key.accepts(typed.value):
         return Grade("correct", f"Correct. {echo}")
-    if _is_cut_short(key, typed):
+    # An answer that is also exactly what a slip gives is more likely that slip than a rounding.
+    short = _is_cut_short(key, typed)
+    causes = diagnose(key, typed, exactly=short)
+    if short and not (causes or final):
         return Grade("retry", f"{echo} That is right as far as it goes: give {key.precision}.")
-    causes = diagnose(key, typed)
+    if short:
+        opening = "If you rounded instead, that" if causes else "That"
+        message = f"{opening} is too few figures: the question asks for {key.precision}."
+        causes.append(Cause("too-few-figures", message))
     remark = " More than one thing gives that number." if len(causes) > 1 else ""
     if not causes and typed.value > 1 and key.working and key.working.asks != "perplexity":
         remark = " A probability is never above 1; write a percentage with its % sign."
@@ -96,20 +106,22 @@ def _is_cut_short(key: NumberKey, typed: TypedNumber) -> bool:
     # "Impossible" and "certain" are claims of their own, not roundings of a probability.
     if typed.places <= 0 and (typed.value == 0 or (typed.value == 1 and key.value < 1)):
         return False
-    needed = -int(key.rounded(key.value).as_tuple().exponent)
-    return typed.places < needed and typed.is_rounding_of(float(key.value))
+    return typed.places < key.places and typed.is_rounding_of(float(key.value))
 
 
-def _grade_row(key: RowKey, answer: str) -> Grade:
+def _grade_row(key: RowKey, answer: str, final: bool) -> Grade:
     cells = answer.split(";") if ";" in answer else re.split(r",?\s+", answer.strip())
     if len(cells) != len(key.cells):
         return Grade("retry", f"Give {len(key.cells)} numbers, with semicolons between them.")
-    grades = dict(zip(key.labels, map(_grade_number, key.cells, cells), strict=True))
+    grades = {
+        label: _grade_number(cell, typed, final)
+        for label, cell, typed in zip(key.labels, key.cells, cells, strict=True)
+    }
     for label, graded in grades.items():
-        if graded.verdict == "retry":
+        if graded.verdict == "retry" and not final:
             return Grade("retry", f"Under {quoted(label)}: {graded.message}")
-    echo = f"Your row was read as {'; '.join(str(read_number(cell)) for cell in cells)}."
-    wrong = [label for label, graded in grades.items() if graded.verdict == "incorrect"]
+    echo = f"Your row was read as {'; '.join(map(_as_read, cells))}."
+    wrong = [label for label, graded in grades.items() if graded.verdict != "correct"]
     if not wrong:
         return Grade("correct", f"Correct. {echo}")
     causes: dict[str, Cause] = {}
@@ -118,6 +130,13 @@ def _grade_row(key: RowKey, answer: str) -> Grade:
             causes.setdefault(cause.id, Cause(cause.id, f"Under {quoted(label)}: {cause.message}"))
     message = f"Not right under {', '.join(map(quoted, wrong))}. {echo}"
     return Grade("incorrect", message, causes=list(causes.values()))
+
+
+def _as_read(cell: str) -> str:
+    try:
+        return str(read_number(cell))
+    except Unreadable:
+        return "no number"
 
 
 def _grade_choice(key: ChoiceKey, answer: str) -> Grade:
@@ -146,37 +165,8 @@ def _bare(text: str) -> str:
 def _grade_words(key: WordKey, answer: str) -> Grade:
     if len(answer) > MAX_ANSWER_CHARACTERS:
         return Grade("retry", f"An answer may have at most {MAX_ANSWER_CHARACTERS} characters.")
-    if not _words(answer):
+    if right := named_by(answer, key.accepted):
+        return Grade("correct", f"Correct. Your answer was read as {quoted(right)}.")
+    if not answer.strip():
         return Grade("retry", "Type an answer first.")
-    accepted = [_words(text) for text in key.accepted]
-    # "perplexity (PPL)" names the thing twice; every name given must be right.
-    names = [words for part in re.split(r"[(),/]| or ", answer) if (words := _words(part))]
-    for reading in ([_words(answer)], names):
-        if all(any(_spelt_like(name, right) for right in accepted) for name in reading):
-            return Grade("correct", f"Correct. Your answer was read as {quoted(str(key))}.")
     return Grade("incorrect", f"Not right. Your answer was read as {quoted(answer.strip())}.")
-
-
-def _words(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", text).casefold()
-    words = "".join(" " if unicodedata.category(c)[0] == "P" else c for c in text).split()
-    while len(words) > 1 and words[0] in _LEAD_IN:
-        del words[0]
-    return words
-
-
-def _spelt_like(words: list[str], right: list[str]) -> bool:
-    """Equal but for a slip of the finger in a long word. A first letter is never a slip."""
-    return "".join(words) == "".join(right) or (
-        len(words) == len(right)
-        and all(
-            word == wanted
-            or (
-                len(wanted) > 5
-                and word[0] == wanted[0]
-                and wanted.isalpha()
-                and SequenceMatcher(None, word, wanted).ratio() >= 0.85
-            )
-            for word, wanted in zip(words, right, strict=True)
-        )
-    )

@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from lesson.figures import figure, plain, to_places
+from lesson.figures import plain, to_places
 from lesson.quiz.question import Slip, Working
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+
+FACTORS_SHOWN = 4
 
 Attempts = Iterator[tuple[float, str]]
 Parts = tuple[float, float]  # a fraction's top and bottom
@@ -45,13 +47,16 @@ def slips_in(work: Working) -> Iterator[Slip]:
                 yield Slip(known.id, value, known.cause, arithmetic, harmless)
 
 
+def _multiplied(work: Working, factors: Sequence[str]) -> str:
+    cut = len(factors) > FACTORS_SHOWN
+    product = " × ".join([*factors[:FACTORS_SHOWN], "…"] if cut else factors)
+    return f"the perplexity of {product}" if work.asks == "perplexity" else product
+
+
 def _from_parts(work: Working, parts: Sequence[Parts]) -> Attempts:
     if parts and all(bottom for _, bottom in parts):
-        shown = [f"{plain(top)}/{plain(bottom)}" for top, bottom in parts[:4]]
-        arithmetic = " × ".join(shown + ["…"] * (len(parts) > 4))
-        if work.asks == "perplexity":
-            arithmetic = f"the perplexity of {arithmetic}"
-        yield work.result([top / bottom for top, bottom in parts]), arithmetic
+        shown = [f"{plain(top)}/{plain(bottom)}" for top, bottom in parts[: FACTORS_SHOWN + 1]]
+        yield work.result([top / bottom for top, bottom in parts]), _multiplied(work, shown)
 
 
 def _smoothed(count: int, total: int, ratio: Ratio) -> Parts:
@@ -238,7 +243,7 @@ def mixed_logs(work: Working) -> Attempts:
 @rule("The probabilities were averaged by adding. Perplexity uses their geometric mean.")
 def arithmetic_mean(work: Working) -> Attempts:
     if work.asks == "perplexity" and len(work.factors) > 1 and (total := sum(work.factors)):
-        yield work.length / total, f"1 over their plain average, {figure(total / work.length)}"
+        yield work.length / total, "1 over the plain average of the factors"
 
 
 @rule("Each sentence was given its own perplexity. Take one root over all the tokens together.")
@@ -250,7 +255,7 @@ def mean_of_perplexities(work: Working) -> Attempts:
             work.result(work.factors[start:stop], rules.text_length(len(words), 1))
             for words, (start, stop) in zip(work.sentences, cuts, strict=True)
         ]
-        yield sum(each) / len(each), f"the average of {', '.join(map(figure, each[:4]))}"
+        yield sum(each) / len(each), "the average of the sentences' perplexities"
 
 
 @rule("The factors were rounded too early. Keep them as fractions until the last step.")
@@ -259,5 +264,4 @@ def early_rounding(work: Working) -> Attempts:
         for places in (2, 3, 4, 1):
             rounded = [float(to_places(factor, places)) for factor in work.factors]
             if all(rounded) and not all(map(math.isclose, rounded, work.factors)):
-                shown = " × ".join([*map(plain, rounded[:4]), *["…"] * (len(rounded) > 4)])
-                yield work.result(rounded), f"the result from {shown}"
+                yield work.result(rounded), _multiplied(work, list(map(plain, rounded)))

@@ -76,6 +76,11 @@ class NumberKey:
         return self.rounded(value) in (key, to_even)
 
     @property
+    def places(self) -> int:
+        """The decimal places asked for; negative where three figures stop short of the point."""
+        return -int(self.rounded(self.value).as_tuple().exponent)
+
+    @property
     def precision(self) -> str:
         if self.is_count:
             return "an exact count"
@@ -83,13 +88,10 @@ class NumberKey:
             return "three significant figures"
         return f"{self.decimals} decimal place{'' if self.decimals == 1 else 's'}"
 
-    def show(self, value: Number) -> str:
-        if self.decimals is None and not self.is_count:
-            return figure(value, FIGURES)
-        return f"{self.rounded(value):f}"
-
     def __str__(self) -> str:
-        return self.show(self.value)
+        if self.decimals is None and not self.is_count:
+            return figure(self.value, FIGURES)
+        return f"{self.rounded(self.value):f}"
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,18 @@ import math
 import operator
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Self
 
 from simpleeval import InvalidExpression, SimpleEval
 
 from lesson.errors import LessonError, quoted
-from lesson.figures import decimal, figure
+from lesson.figures import decimal, superscript, to_figures
 
 MAX_ANSWER_CHARACTERS = 300
+_MAX_POWER = 300  # of ten, either way; floats end soon after
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
 fifteen sixteen seventeen eighteen nineteen"
@@ -32,18 +35,38 @@ _NUMERAL = re.compile(
     r"(?<![a-z\d])(\d{1,3}(?:[ ']\d{3})+(?![\d/])(?:[.,]\d+)?|[.,]?\d(?:[.,]?\d)*\.?)"
 )
 _LITERAL = re.compile(r"([-+]?[\d.]+)\s*(?:e([-+]?\d+)|\*\s*10\s*\*\*\s*\(?([-+]?\d+)\)?)?\s*(%)?")
+
+
+def _in_range(value: Decimal) -> Decimal:
+    if not value.is_finite() or abs(value.adjusted()) > _MAX_POWER:
+        raise OverflowError
+    return value
+
+
+def _scaling(operation: Callable[..., float]) -> Callable[..., float]:
+    """An operation that may leave the range of floats, which would turn 10^-400 into 0."""
+
+    def checked(*operands: float) -> float:
+        result = operation(*operands)
+        if not _in_range(Decimal(result)) and all(operands):
+            raise OverflowError
+        return result
+
+    return checked
+
+
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: math.pow,  # floats only, so 9**9**9 overflows at once
+    ast.Mult: _scaling(operator.mul),
+    ast.Div: _scaling(operator.truediv),
+    ast.Pow: _scaling(math.pow),  # floats only, so 9**9**9 overflows at once
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
 _FUNCTIONS = {
     "sqrt": math.sqrt,
-    "exp": math.exp,
+    "exp": _scaling(math.exp),
     "ln": math.log,
     "log2": math.log2,
     "log10": math.log10,
@@ -59,12 +82,29 @@ class TypedNumber:
     value: Decimal
     places: int | None  # decimal places typed; None for arithmetic, which is exact
 
-    def __str__(self) -> str:
-        if self.places is not None and abs(self.value.adjusted()) < 16:
-            return f"{self.value:f}"
+    @classmethod
+    def written(cls, value: Decimal) -> Self:
+        return cls(value, -int(value.as_tuple().exponent))
+
+    @property
+    def figures(self) -> int:
+        return len(self.value.as_tuple().digits)
+
+    @property
+    def shown(self) -> Decimal:
+        """As it is echoed: the endless result of some arithmetic stops at six figures."""
+        if self.places is not None:
+            return self.value
         short = self.value.normalize()
-        fits = len(short.as_tuple().digits) <= 6 or short == short.to_integral()
-        return f"{short:f}" if fits and abs(short.adjusted()) < 16 else figure(float(short), 6)
+        whole = short == short.to_integral() and short.adjusted() < 15
+        return short if whole or len(short.as_tuple().digits) <= 6 else to_figures(short, 6)
+
+    def __str__(self) -> str:
+        shown = self.shown
+        power = shown.adjusted()
+        if abs(power) < 16:
+            return f"{shown:f}"
+        return f"{shown.scaleb(-power)} × 10{superscript(power)}"
 
     def is_rounding_of(self, value: float) -> bool:
         """Whether `value`, written as precisely as this number, is this number."""
@@ -116,11 +156,10 @@ def _one_number(side: str, typed: str, whole: bool) -> TypedNumber:
         if literal := _LITERAL.fullmatch(side):
             digits, exponent, power, percent = literal.groups()
             value = Decimal(f"{digits}e{int(exponent or power or 0) - 2 * bool(percent)}")
-            number = TypedNumber(value, -int(value.as_tuple().exponent))
+            number = TypedNumber.written(value)
         else:
             number = TypedNumber(decimal(_evaluate(side)), None)
-        if not number.value.is_finite() or abs(number.value.adjusted()) > 300:
-            raise OverflowError
+        _in_range(number.value)
     except ZeroDivisionError:
         raise Unreadable(f"{quoted(typed)} divides by zero.") from None
     except OverflowError:
@@ -168,5 +207,7 @@ def _evaluate(arithmetic: str) -> float:
     arithmetic = re.sub(r"(\)|(?<![a-z\d])[\d.]+) ?(?=\(|sqrt)", r"\1*", arithmetic)
     if not re.fullmatch(r"(?:[-+*/(). \de]|sqrt|exp|ln|log2|log10)+", arithmetic):
         raise ValueError(arithmetic)
+    for literal in re.findall(r"[\d.]+e[-+]?\d+", arithmetic):
+        _in_range(Decimal(literal))
     evaluator = SimpleEval(operators=_OPERATORS, functions=_FUNCTIONS, names={"e": math.e})
     return float(evaluator.eval(arithmetic))

@@ -11,6 +11,7 @@ from lesson.quiz.diagnosis import explanation, wrong_answers
 from lesson.quiz.export.markup import Markup
 from lesson.quiz.library import Quiz
 from lesson.quiz.question import ChoiceKey, NumberKey, Question, RowKey, WordKey
+from lesson.quiz.typed_numbers import TypedNumber
 from lesson.tokens import printable
 
 _html = Markup(lambda latex: f"\\({escape(latex)}\\)", '<span class="nolink">{}</span>')
@@ -105,8 +106,9 @@ def _numbers(key: NumberKey) -> Iterator[tuple[str, str, bool, str]]:
     causes: dict[Decimal, dict[str, str]] = {}
     for slip in wrong_answers(key):
         if not key.accepts(slip.value) and abs(slip.value) < 1e15:
-            message = explanation(key, slip, key.show(slip.value))
-            causes.setdefault(key.rounded(slip.value), {}).setdefault(slip.id, message)
+            wrong = key.rounded(slip.value)
+            message = explanation(key, slip, TypedNumber.written(wrong))
+            causes.setdefault(wrong, {}).setdefault(slip.id, message)
     for value, messages in causes.items():
         yield f"{value:f}", f"{tolerance(value):f}", False, " Or: ".join(messages.values())
 

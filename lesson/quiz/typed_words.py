@@ -1,0 +1,104 @@
+"""Does a short answer name the same thing as an accepted one?"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+import regex
+
+from lesson.quiz.typed_numbers import Unreadable, read_number
+
+_ARTICLES = ("the", "a", "an")
+_LEAD_IN = (*_ARTICLES, "it", "its", "s", "is", "called", "this", "that", "answer", "word", "token")
+_TAIL = re.compile(
+    r"( (value|score|measure|metric|number|method|model|token|marker|symbol))?"
+    r"( of (the|a) (model|(test )?text))?$"
+)
+_DASHES = str.maketrans("‐‑–—−⁄", "-----/")
+# Only the punctuation of prose goes. The rest tells </s> from <s>, 1/2 from 1.2 and n-1 from n1.
+_PROSE = regex.compile(
+    r"[\p{Quotation_Mark}`¿¡]|\p{Terminal_Punctuation}(?!\d)|(?<=\p{L}\p{L})[-_](?=\w)"
+    r"|(?<=\w)[-_](?=\p{L}\p{L})"
+)
+_TOKEN = regex.compile(r"[\p{L}\p{M}]+|[\d.,]*\d|\S")
+_BETWEEN_NAMES = regex.compile(r"[()]|,(?!\d)| or |(?<=\p{L}\p{L}) ?/ ?(?=\p{L}\p{L})")
+_NUMBER = re.compile(r"-?\d*\.?\d+(/\d+|%)?")
+
+
+def named_by(answer: str, accepted: Sequence[str]) -> str | None:
+    """The accepted answer that was given, if any.
+
+    >>> [named_by(text, ["</s>", "1/2"]) for text in ("the </s> token", "<s>", "0.5", "1.2")]
+    ['</s>', None, '1/2', None]
+    """
+    # "perplexity (PPL)" names the thing twice; every name given must be right.
+    names = [name for name in _BETWEEN_NAMES.split(answer) if _PROSE.sub("", name).strip()]
+    for reading in ([answer], names):
+        found = [_named(name, accepted) for name in reading]
+        if found and all(found):
+            return found[0]
+    return None
+
+
+def _named(name: str, accepted: Sequence[str]) -> str | None:
+    closest_first = sorted(accepted, key=lambda right: _words(right) != _words(name))
+    for right in closest_first:
+        if _same_number(name, right) or _same_words(_words(name), _words(right)):
+            return right
+    return None
+
+
+def _same_number(name: str, right: str) -> bool:
+    try:
+        return bool(_NUMBER.fullmatch(right)) and (
+            read_number(name).value == read_number(right).value
+        )
+    except Unreadable:
+        return False
+
+
+def _words(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_DASHES)
+    words: list[str] = _TOKEN.findall(_PROSE.sub(" ", text))
+    return words or text.split()  # a full stop is a token too, and may be the answer
+
+
+def _same_words(words: list[str], right: list[str]) -> bool:
+    # The key's article may be left out, but not changed: "a cat" is not the bigram "the cat".
+    bare = right[1:] if len(right) > 1 and right[0] in _ARTICLES else right
+    return any(
+        _spelt_like(core, right) or (not had_article and _spelt_like(core, bare))
+        for core, had_article in _cores(words)
+    )
+
+
+def _cores(words: list[str]) -> Iterator[tuple[list[str], bool]]:
+    """The answer with less and less of its wrapping, and whether an article came off."""
+    for start, word in enumerate(words):
+        had_article = start > 0 and words[start - 1] in _ARTICLES
+        yield words[start:], had_article
+        yield _TAIL.sub("", " ".join(words[start:])).split(), had_article
+        if word not in _LEAD_IN:
+            return
+
+
+def _spelt_like(words: list[str], right: list[str]) -> bool:
+    """Equal but for spaces, or a slip of the finger in a long word. A first letter is no slip."""
+    return _unspaced(words) == _unspaced(right) or (
+        len(words) == len(right)
+        and all(
+            word == wanted
+            or (
+                len(wanted) > 5
+                and word[0] == wanted[0]
+                and wanted.isalpha()
+                and SequenceMatcher(None, word, wanted).ratio() >= 0.85
+            )
+            for word, wanted in zip(words, right, strict=True)
+        )
+    )
+
+
+def _unspaced(words: list[str]) -> str:
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
