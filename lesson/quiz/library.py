@@ -11,6 +11,7 @@ from lesson.corpus import Corpus, Source
 from lesson.errors import LessonError, quoted
 from lesson.files import Document
 from lesson.folders import data_files
+from lesson.inputs import Stamp, corpus_inputs, peek, stamp
 from lesson.options import Options
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, NumberKey, Question
@@ -29,27 +30,48 @@ class Quiz:
 
 
 def quiz_files() -> dict[str, Path]:
-    return data_files("quizzes", ".toml")
+    """The quizzes by name, without the corpus files that lie beside them."""
+    found = data_files("quizzes", ".toml")
+    return {name: path for name, path in found.items() if not _describes_a_corpus(path)}
+
+
+def _describes_a_corpus(path: Path) -> bool:
+    keys = peek(stamp(path)).keys()
+    return not keys & {"title", "question"} and bool(keys & {"source", "text", "files"})
+
+
+def quiz_inputs(name: str | Path) -> list[Path]:
+    """The quiz's own file, then those of every corpus that it names."""
+    path = quiz_files().get(str(name), Path(name))
+    data = peek(stamp(path)) if stamp(path).saved else {}
+    named = [
+        part.get("corpus") for part in (data, *_entries(data)) if part.get("kind") != "template"
+    ]
+    corpus_names = dict.fromkeys(each for each in named if isinstance(each, str))
+    return [path, *(file for each in corpus_names for file in corpus_inputs(each, path.parent))]
 
 
 def load_quiz(name: str | Path, variant: int = 0) -> Quiz:
-    """A quiz by name or path. Each `variant` fills its templates differently."""
-    path = quiz_files().get(str(name), Path(name))
-    try:
-        changed = path.stat().st_mtime_ns
-    except (OSError, ValueError):
+    """A quiz by name or path, as its files stand now. Each `variant` fills its templates anew."""
+    stamps = tuple(map(stamp, quiz_inputs(name)))
+    if not stamps[0].saved:
         raise LessonError(
             f"There is no file or quiz named {quoted(str(name), 200)}. "
             f"The quizzes are: {', '.join(quiz_files())}."
-        ) from None
-    return _load(path, changed, variant)
+        )
+    return _load(stamps, variant)
+
+
+def _entries(data: dict[str, Any]) -> list[dict[str, Any]]:
+    entries = data.get("question")
+    return [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
 
 
 @lru_cache(maxsize=128)
-def _load(path: Path, changed: int, variant: int) -> Quiz:
+def _load(stamps: tuple[Stamp, ...], variant: int) -> Quiz:
+    path = stamps[0].path
     data, problems, questions = read_toml(path), [], []
-    entries = data.get("question")
-    entries = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
+    entries = _entries(data)
     header = None
     try:
         header = validated(

@@ -9,6 +9,8 @@ from lesson.errors import LessonError
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, Question
 from lesson.quiz.solving import counts, given, methods, probabilities
+from lesson.quiz.solving.wording import on_corpus
+from lesson.tokens import START_MARKER
 
 _WITHOUT_CORPUS: dict[type, Callable[[Any], Question]] = {
     schema.MultipleChoice: given.multiple_choice,
@@ -39,10 +41,19 @@ def solve(spec: schema.Spec, corpus: Corpus | None = None) -> Question:
     elif corpus is None:
         raise LessonError("field corpus: missing. Give the quiz a corpus or a corpus_text.")
     else:
-        question = _ON_CORPUS[type(spec)](spec, corpus)
+        question = on_corpus(_ON_CORPUS[type(spec)](spec, corpus), corpus)
+        question = replace(question, solution=[*_left_out(spec, corpus), *question.solution])
     return replace(
         question,
         prompt=Markdown(spec.prompt) if spec.prompt else question.prompt,
         hint=Markdown(spec.hint) if spec.hint else question.hint,
         solution=[*question.solution, *([Markdown(spec.explanation)] if spec.explanation else [])],
     )
+
+
+def _left_out(spec: schema.OnCorpus, corpus: Corpus) -> list[str]:
+    """A model ignores the <s> of a context under a convention that has none. A count does not."""
+    context = "" if isinstance(spec, schema.Count) else getattr(spec, "context", "")
+    if START_MARKER in corpus.counts.tokenizer.typed(context) and not corpus.options.rules.start:
+        return ["This convention has no <s>, so it is left out of the context."]
+    return []

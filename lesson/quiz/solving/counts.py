@@ -1,5 +1,6 @@
 """Questions answered by counting alone."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -11,12 +12,29 @@ from lesson.figures import counted
 from lesson.quiz import schema
 from lesson.quiz.other_conventions import slips_by_convention
 from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
-from lesson.quiz.solving.wording import gram, on_corpus, one_token
+from lesson.quiz.solving.showing import in_widget
+from lesson.quiz.solving.wording import gram, one_token
 from lesson.smoothing.model import Prediction
+from lesson.tokens import END_MARKER, START_MARKER
 
 _TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
 _TOKENS_FOR_TYPES = "That counts every occurrence. Count each different n-gram once."
 _FINAL = "That includes places where the context ends a sentence. Nothing follows it there."
+
+
+def _why_never(
+    tokens: Sequence[str], corpus: Corpus, rules: Convention, followed: bool = False
+) -> str | None:
+    """The text is stored with both markers, but only the convention's own may be counted."""
+    for marker, used in ((START_MARKER, rules.start), (END_MARKER, rules.end)):
+        if marker in tokens and not used:
+            return f"This convention has no {marker}."
+    if START_MARKER in tokens[1:] or END_MARKER in (tokens if followed else tokens[:-1]):
+        return "No n-gram goes on past the end of a sentence."
+    for token in tokens:
+        if token not in corpus.counts.vocabulary:
+            return f"{quoted(corpus.counts.tokenizer.label([token]))} is not in the corpus."
+    return None
 
 
 def count(spec: schema.Count, corpus: Corpus) -> Question:
@@ -24,31 +42,34 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
         return _one_ngram(spec.ngram, corpus)
     tables, rules = corpus.counts.in_memory("A quiz"), corpus.options.rules
     label = tables.tokenizer.label
-    context = corpus.model(n="inf").history(spec.context) if spec.context else []
+    context = tables.tokenizer.typed(spec.context or "")
     order = len(context) + 1 if spec.context else corpus.options.order or 2
     match = tables.match(tables.vocabulary.ids(context))
 
     @cache
     def tokens_and_types(start: bool, end: bool) -> tuple[int, int]:
-        counts = match.followers(end).counts if spec.context else tables.counted(order, start, end)
+        if _why_never(context, corpus, Convention(start, end), followed=True):
+            return 0, 0
+        counts = match.followers(end).counts if context else tables.counted(order, start, end)
         return int(counts.sum()), int(np.count_nonzero(counts))
 
     def answer(theirs: Convention) -> int:
         return tokens_and_types(theirs.start, theirs.end)[spec.distinct]
 
+    never = _why_never(context, corpus, rules, followed=True)
     tokens, types = tokens_and_types(rules.start, rules.end)
     slips = list(slips_by_convention(rules, answer))
     if spec.distinct:
         slips.insert(0, Slip("tokens-for-types", tokens, _TOKENS_FOR_TYPES))
     else:
         slips.insert(0, Slip("types-for-tokens", types, _TYPES_FOR_TOKENS))
-        if context and match.count != tokens:
+        if context and not never and match.count != tokens:
             slips.insert(0, Slip("final-context", match.count, _FINAL))
     key = NumberKey(answer(rules), is_count=True, slips=slips)
     things = f"different {gram(order)}s" if spec.distinct else f"{gram(order)} tokens"
-    if spec.context:
+    if context:
         prompt = f"How many {things} begin with {quoted(label(context))}?"
-        steps = [_followers_step(corpus.model(n=order).next(context))]
+        steps = [never or _followers_step(corpus.model(n=order).next(context))]
     else:
         prompt = f"How many {things} does the corpus hold?"
         counts = tables.counted(order, rules.start, rules.end)
@@ -56,32 +77,42 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
         listed = [f"{label(tables.ngram(order, row))} ({counts[row]})" for row in rows[:40]]
         steps = [f"The {gram(order)}s, with their counts: {_listing(listed, len(rows))}."]
     steps.append(f"That is {counted(tokens, 'token')}, of {types:,} different {gram(order)}s.")
-    question = Question(
+    shown = context and not (never or spec.distinct)
+    typed = tables.tokenizer.typeable(context)
+    return Question(
         prompt,
         key,
         [*steps, f"The answer is {key}."],
         "Write in the markers that the convention has, then go through one sentence at a time.",
+        widget=in_widget(corpus, order, alpha=0, context=typed) if shown else {},
     )
-    shown = tables.tokenizer.typeable(context)
-    return on_corpus(question, corpus, n=order, alpha=0, context=shown)
 
 
 def _one_ngram(ngram: str, corpus: Corpus) -> Question:
-    tokenizer = corpus.counts.tokenizer
+    tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
     tokens = tokenizer.typed(ngram)
     if not tokens:
         raise LessonError("field ngram: it holds no token. Give one or more words.")
     match = corpus.counts.find(ngram)
-    key = NumberKey(match.count, is_count=True)
+
+    def answer(theirs: Convention) -> int:
+        return 0 if _why_never(tokens, corpus, theirs) else match.count
+
+    never = _why_never(tokens, corpus, rules)
+    key = NumberKey(answer(rules), is_count=True, slips=list(slips_by_convention(rules, answer)))
     places = _listing([place.where for place in match.places(10)], match.count)
-    question = Question(
+    shown = not never and tokens[-1] != START_MARKER  # the widget counts what can be predicted
+    context, word = tokenizer.typeable(tokens[:-1]), tokens[-1]
+    return Question(
         f"How many times does {quoted(tokenizer.label(tokens))} occur?",
         key,
-        [f"It occurs in: {places}." if match.count else "It never occurs.", f"The count is {key}."],
+        [
+            never or (f"It occurs in: {places}." if match.count else "It never occurs."),
+            f"The count is {key}.",
+        ],
         "The words must stand side by side, in this order, within one sentence.",
+        widget=in_widget(corpus, len(tokens), alpha=0, context=context, word=word) if shown else {},
     )
-    context = tokenizer.typeable(tokens[:-1])
-    return on_corpus(question, corpus, n=len(tokens), alpha=0, context=context, word=tokens[-1])
 
 
 def _listing(items: list[str], total: int) -> str:
@@ -92,6 +123,8 @@ def _followers_step(prediction: Prediction) -> str:
     label = prediction.model.counts.tokenizer.label
     seen = [f"{label([row.token])} ({row.count})" for row in prediction.top(12) if row.count]
     listed = _listing(seen, int(np.count_nonzero(prediction.counts))) or "nothing"
+    if not prediction.context:
+        return f"With no context, the counts are: {listed}."
     return f"{quoted(label(prediction.context))} is followed by: {listed}."
 
 
@@ -117,24 +150,20 @@ def likeliest(spec: schema.Likeliest, corpus: Corpus) -> Question:
         shown, context = tokenizer.label([token]), quoted(tokenizer.label(prediction.context))
         if token in best:
             return Choice(shown, True)
-        how = (
-            f"follows {context}, but less often than another"
-            if token in seen
-            else f"never follows {context}"
-        )
+        verb = f"follows {context}" if prediction.context else "occurs"
+        how = f"{verb}, but less often than another" if token in seen else f"never {verb}"
         return Choice(shown, False, f"{quoted(shown)} {how}.")
 
     winners = " and ".join(quoted(tokenizer.label([token])) for token in best)
-    question = Question(
+    return Question(
         f"Which token does a {gram(corpus.options.order or 0)} model find likeliest after "
         f"{quoted(tokenizer.label(tokenizer.typed(spec.context)))}?"
-        + " If several tie, any of them is right."
-        * spec.accept_ties,
+        + (" If several tie, any of them is right." if spec.accept_ties else ""),
         ChoiceKey([choice(token) for token in tokens]),
         [_followers_step(prediction), f"The highest count, {most}, belongs to {winners}."],
         "The bottom of the fraction is the same for every word, so compare the counts.",
+        widget=in_widget(corpus, context=spec.context),
     )
-    return on_corpus(question, corpus, context=spec.context)
 
 
 def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
@@ -148,11 +177,11 @@ def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
     slips = [
         Slip("effective-n", length + 1, "That is the effective n, which includes the next word.")
     ]
-    question = Question(
+    return Question(
         f"An unbounded n-gram model is given {quoted(label(history), 200)}. How many tokens long "
         "is the longest suffix that the corpus continues?",
         NumberKey(length, is_count=True, slips=slips),
         [*steps, _followers_step(prediction), f"Its length is {length}."],
         "A suffix ends where the context ends. Drop words from the front until you find it.",
+        widget=in_widget(corpus, length + 1, alpha=0, context=spec.context),
     )
-    return on_corpus(question, corpus, n=len(history) + 1, alpha=0, context=spec.context)

@@ -7,7 +7,7 @@ from lesson.errors import LessonError, quoted
 from lesson.figures import plain
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
-from lesson.quiz.solving.wording import gram, on_corpus, one_token, p_of
+from lesson.quiz.solving.wording import gram, one_token, p_of
 from lesson.smoothing.backoff import StupidBackoff
 from lesson.smoothing.interpolation import Interpolation
 from lesson.smoothing.recursion import Recursive, Step
@@ -57,7 +57,7 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
     key = NumberKey(steps[0].value, spec.decimals, slips=slips)
     terms = [f"{plain(w)} × {s.count}/{s.total}" for w, s in zip(weights, steps, strict=True)]
     named = [f"{plain(w)} for the {gram(len(weights) - place)}" for place, w in enumerate(weights)]
-    question = Question(
+    return Question(
         f"Interpolate the unsmoothed estimates, with weights {', '.join(named)}. "
         f"What is {p_of(token, steps[0].context, tokenizer)}?",
         key,
@@ -70,7 +70,6 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
         ],
         "Work out each order's fraction by itself. The unigram's bottom is every predicted token.",
     )
-    return on_corpus(question, corpus, n=len(weights), alpha=0, context=spec.context, word=token)
 
 
 def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
@@ -99,14 +98,13 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
         for step in steps[:misses]
     ]
     lines.append(f"{quoted(label([*found.context, token]))} does occur: {found.own_working}.")
-    question = Question(
+    return Question(
         f"A {gram(model.order)} model uses stupid back-off with the factor {factor}. What score "
         f"does it give {quoted(label([token]))} after {quoted(label(steps[0].context))}?",
         key,
         [*lines, f"The score is {f'{factor} × ' * misses}{found.own_working} = {key}."],
         "Find the longest n-gram that occurs. Each word dropped on the way costs the factor.",
     )
-    return on_corpus(question, corpus, alpha=0, context=spec.context, word=token)
 
 
 def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
@@ -152,7 +150,7 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
         ),
     ]
     key = NumberKey(count / total, spec.decimals, slips=slips)
-    question = Question(
+    return Question(
         f"What is the Kneser-Ney continuation probability of {quoted(label([token]))}?",
         key,
         [
@@ -162,4 +160,3 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
         ],
         "Of all the different bigrams, what share ends in this word?",
     )
-    return on_corpus(question, corpus, n=1, alpha=0, context="", word=token)

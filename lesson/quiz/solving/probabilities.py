@@ -7,10 +7,10 @@ from lesson.corpus import Corpus
 from lesson.errors import LessonError, quoted
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, RowKey, Working
+from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import (
     fraction,
     model_name,
-    on_corpus,
     one_token,
     p_of,
     perplexity_steps,
@@ -88,10 +88,13 @@ def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
     if ratio.history != ratio.context:
         steps.insert(0, f"The model looks back n − 1 = {len(ratio.context)} of the tokens given.")
     asked = p_of(ratio.token, ratio.history, tokenizer)
-    question = Question(
-        f"Under {model_name(corpus.options)}, what is {asked}?", key, steps, _hint(corpus)
+    return Question(
+        f"Under {model_name(corpus.options)}, what is {asked}?",
+        key,
+        steps,
+        _hint(corpus),
+        widget=in_widget(corpus, context=spec.context, word=ratio.token),
     )
-    return on_corpus(question, corpus, context=spec.context, word=ratio.token)
 
 
 def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
@@ -106,14 +109,14 @@ def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
         f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)} = {key}."
         for ratio, key in zip(ratios, keys, strict=True)
     ]
-    question = Question(
+    return Question(
         f"Under {model_name(corpus.options)}, fill in the table's row for "
         f"{quoted(tokenizer.label(ratios[0].context))}: how likely each token is to come next.",
         RowKey([tokenizer.label([word]) for word in words], keys),
         [_context_step(corpus, ratios[0]), *_size_step(ratios[0]), *steps],
         f"Every cell in a row has the same bottom. {_hint(corpus)}",
+        widget=in_widget(corpus, context=spec.context, word=ratios[0].token),
     )
-    return on_corpus(question, corpus, context=spec.context)
 
 
 def _factor_steps(corpus: Corpus, key: NumberKey) -> list[str]:
@@ -128,13 +131,16 @@ def _quoted_sentences(corpus: Corpus, key: NumberKey) -> str:
     return " followed by ".join(quoted(label(words), 2000) for words in key.working.sentences)
 
 
-def _heldout(text: str) -> str:
-    return " </s> ".join(line for line in text.splitlines() if line.strip())
+def _scored_in_widget(corpus: Corpus, text: str, key: NumberKey) -> dict[str, str]:
+    """The widget's held-out text is one line, which may not be cut as this one is."""
+    line = " </s> ".join(line.strip() for line in text.splitlines() if line.strip())
+    same = math.isclose(score(corpus.model(), line).perplexity, key.value)
+    return in_widget(corpus, heldout=line) if same else {}
 
 
 def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Question:
     key = text_key(corpus, spec.text, "product", spec.decimals)
-    question = Question(
+    return Question(
         f"Under {model_name(corpus.options)}, what is the probability of "
         f"{_quoted_sentences(corpus, key)}?",
         key,
@@ -142,7 +148,6 @@ def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Qu
         "Write one factor for each predicted token, then multiply. Without <s>, the first word "
         "has no context: use its share of all tokens.",
     )
-    return on_corpus(question, corpus, heldout=_heldout(spec.text))
 
 
 def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
@@ -154,11 +159,11 @@ def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
             "and set alpha above 0."
         )
     assert key.working
-    question = Question(
+    return Question(
         f"Under {model_name(corpus.options)}, what is the perplexity of "
         f"{_quoted_sentences(corpus, key)}?",
         key,
         [*steps, *perplexity_steps(key.working.factors, key, key.working.length)],
         "Multiply one factor for each predicted token. Then take the m-th root, and invert.",
+        widget=_scored_in_widget(corpus, spec.text, key),
     )
-    return on_corpus(question, corpus, heldout=_heldout(spec.text))

@@ -65,17 +65,12 @@ def one_token(corpus: Corpus, word: str, field: str = "word") -> str:
     return tokens[0]
 
 
-def on_corpus(question: Question, corpus: Corpus, **widget: str | float) -> Question:
-    """The question with its corpus, its convention, and the widget settings that show it."""
-    counts, options, source = corpus.counts, corpus.options, corpus.source
-    lines = [f"The corpus {quoted(source.name)}: {corpus.summary}."]
-    settings = {"corpus": source.name} if source.bundled else {}
+def on_corpus(question: Question, corpus: Corpus) -> Question:
+    """The question with its corpus and its convention."""
+    counts = corpus.counts
+    lines = [f"The corpus {quoted(corpus.source.name)}: {corpus.summary}."]
     if isinstance(counts, Counts) and counts.word_count <= PRINTABLE_TOKENS:
         lines = [counts.tokenizer.typeable(tokens) for tokens in counts.text.sentences()]
-        text = "\n".join(document.text.strip() for document in source.documents)
-        settings = settings or {"corpus": "own", "text": text}
-    if settings:
-        settings |= options.as_settings() | {name: str(value) for name, value in widget.items()}
     reading = "Capitals and punctuation are ignored." if counts.tokenizer == Tokenizer() else ""
     convention = f"Convention {corpus.model().convention}. {reading}".strip()
-    return replace(question, corpus=lines, convention=convention, widget=settings)
+    return replace(question, corpus=lines, convention=convention)
