@@ -1,8 +1,12 @@
 """The commands that write files."""
 
+import os
+import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -16,7 +20,11 @@ from lesson.errors import LessonError
 @click.command()
 @click.argument("name", metavar="QUIZ|CORPUS")
 @click.option("--format", "form", required=True, type=click.Choice(["moodle", "html", "arpa"]))
-@click.option("--out", type=Path, help="Default: standard output. For html, NAME-key.html too.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
+    help="Default: standard output. For html, NAME-key.html too.",
+)
 @click.option("--variants", type=click.IntRange(1, 100), default=1, help="Versions of a quiz.")
 @click.option("--key", is_flag=True, help="For html: write the key instead of the worksheet.")
 @counting_options
@@ -24,39 +32,76 @@ def export(
     name: str, form: str, out: Path | None, variants: int, key: bool, **options: Any
 ) -> None:
     """Write a quiz for Moodle or for printing, or a corpus's model as ARPA."""
-    if out and out.exists() and Path(name).exists() and out.samefile(name):
-        raise LessonError(f"--out would overwrite {name} itself. Name another file.")
+    from lesson.inputs import corpus_inputs
+
+    out = None if out == Path("-") else out
     if form == "arpa":
         options["smoothing"] = options["smoothing"] or "modified-kneser-ney"
         model = load(name, **options).model()
-        _write(out, arpa(model))
+        _write({out: arpa(model)}, corpus_inputs(name))
         for note in model.notes:
             click.echo(note, err=True)
         return
     from lesson.quiz.export import moodle, paper
-    from lesson.quiz.library import load_quiz
+    from lesson.quiz.library import load_quiz, quiz_inputs
 
     if any(value is not None for value in options.values()):
         raise LessonError("A quiz takes its counting options from its file. Set them there.")
-    quizzes = [load_quiz(name, variant) for variant in range(variants)]
+    quizzes, inputs = [load_quiz(name, variant) for variant in range(variants)], quiz_inputs(name)
     if form == "moodle":
-        _write(out, [moodle.moodle_xml(quizzes)])
+        _write({out: [moodle.moodle_xml(quizzes)]}, inputs)
     elif key:
-        _write(out, [paper.answer_key(quizzes)])
+        _write({out: [paper.answer_key(quizzes)]}, inputs)
+    elif out:
+        beside = out.with_stem(f"{out.stem}-key")
+        if beside.exists() and not (beside.is_file() and paper.is_our_key(beside.read_bytes())):
+            raise LessonError(
+                f"The key would replace {beside}, which this command did not write, or which has "
+                "been edited since. Move or delete that file, or give --out another name."
+            )
+        _write({out: [paper.worksheet(quizzes)], beside: [paper.answer_key(quizzes)]}, inputs)
     else:
-        _write(out, [paper.worksheet(quizzes)])
-        if out:
-            _write(out.with_stem(f"{out.stem}-key"), [paper.answer_key(quizzes)])
-        else:
-            click.echo("This is the worksheet. Add --key for its key.", err=True)
+        _write({None: [paper.worksheet(quizzes)]}, inputs)
+        click.echo("This is the worksheet. Add --key for its key.", err=True)
 
 
-def _write(out: Path | None, pieces: Iterable[str]) -> None:
-    with click.open_file(out or "-", "wb") as file:
-        for piece in pieces:
-            file.write(piece.encode())
-    if out:
-        click.echo(f"Wrote {out}.", err=True)
+def _write(contents: Mapping[Path | None, Iterable[str]], inputs: Sequence[Path]) -> None:
+    """None is standard output. No file is replaced until all of them are written whole."""
+    paths = list(filter(None, contents))
+    for path in filter(Path.exists, paths):
+        if any(path.samefile(each) for each in inputs if each.exists()):
+            raise LessonError(
+                f"--out would overwrite {path}, which the export reads. Name another file."
+            )
+    with ExitStack() as finished:
+        for out, pieces in contents.items():
+            try:
+                draft = finished.enter_context(_draft_of(out)) if out else "-"
+                with click.open_file(draft, "wb") as file:
+                    file.writelines(piece.encode() for piece in pieces)
+            except OSError as error:
+                if not out:
+                    raise
+                raise LessonError(
+                    f"Cannot write {out}: {error.strerror}. Nothing was changed."
+                ) from None
+    for path in paths:
+        click.echo(f"Wrote {path}.", err=True)
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """A file that takes the place of `path` if all goes well. click's does so even on failure."""
+    if path.exists() and not path.is_file():
+        yield path  # a pipe or a device is written to, not replaced
+        return
+    path = Path(os.path.realpath(path))
+    with TemporaryDirectory(prefix=".export-", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
 
 
 @click.command()

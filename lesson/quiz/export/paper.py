@@ -1,6 +1,7 @@
 """A worksheet and its key, as HTML that needs no network."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from html import escape
 from xml.etree.ElementTree import tostring
 
@@ -36,7 +37,18 @@ def worksheet(variants: Sequence[Quiz]) -> str:
 
 
 def answer_key(variants: Sequence[Quiz]) -> str:
-    return _page(variants, ": key", _solved)
+    page = _page(variants, ": key", _solved)
+    return page + _seal(page.encode())
+
+
+def is_our_key(content: bytes) -> bool:
+    """Whether `answer_key` wrote this, and nobody has changed it since."""
+    page, opening, rest = content.rpartition(b"<!--")
+    return opening + rest == _seal(page).encode()
+
+
+def _seal(page: bytes) -> str:
+    return f"<!-- ngram-lesson key {sha256(page).hexdigest()[:16]} -->\n"
 
 
 def _blank(question: Question) -> str:
