@@ -8,9 +8,34 @@ Fraction(4, 19)
 4.2
 """
 
-from lesson.corpus import from_text, load
-from lesson.errors import LessonError
-from lesson.sampling import Sampler
-from lesson.scoring import score
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lesson.corpus import from_text, load
+    from lesson.errors import LessonError
+    from lesson.sampling import Sampler
+    from lesson.scoring import score
 
 __all__ = ["LessonError", "Sampler", "from_text", "load", "score"]
+_HOMES = {
+    "LessonError": "errors",
+    "Sampler": "sampling",
+    "from_text": "corpus",
+    "load": "corpus",
+    "score": "scoring",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a command is ready for Ctrl-C before the libraries load."""
+    if name in _HOMES:
+        return getattr(import_module(f"lesson.{_HOMES[name]}"), name)
+    if name.isidentifier() and find_spec(f"lesson.{name}"):
+        return import_module(f"lesson.{name}")
+    raise AttributeError(f"module 'lesson' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*{*globals(), *__all__}]

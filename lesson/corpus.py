@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from lesson import files
+from lesson.clutter import Reading
 from lesson.counting import Counts, Searchable
 from lesson.errors import LessonError, quoted
 from lesson.figures import counted
 from lesson.files import Document
-from lesson.folders import data_files
+from lesson.folders import COLUMNS, SUFFIXES, data_files
 from lesson.index.manifest import Manifest
 from lesson.options import Options
-from lesson.sentences import END_OF_TEXT, LAYOUT_NAMES, SPLITS, Split, layout_of, split_sentences
+from lesson.sentences import END_OF_TEXT, SPLITS, Split
 from lesson.smoothing import Model, build_model
 from lesson.text import Encoder, Text, Vocabulary
 
@@ -49,10 +50,7 @@ class Source:
     def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
         options = options or self.options
         if self.index:
-            from lesson.index.opening import open_index
-
-            notes = ["Read from an index on disk."]
-            return Corpus(self, options, open_index(self.index, options), None, notes)
+            return self._opened(self.index, options)
         text, notes = encode(self.documents, options)
         heldout = None
         if self.heldout_documents:
@@ -60,6 +58,16 @@ class Source:
         if hold_out and text.word_count > 1:
             text, heldout = text.split_off_tenth()
         return Corpus(self, options, Counts(text), heldout, notes)
+
+    def _opened(self, folder: Path, options: Options) -> Corpus:
+        from lesson.index.opening import open_index
+
+        counts, entries = open_index(folder, options), Manifest.load(folder).shards
+        notes = ["Read from an index on disk."]
+        for shard, entry in zip(counts.arrays, entries, strict=True):
+            shard.text = replace(shard.text, split=entry.get("split", options.split))
+            notes += entry.get("notes", [])
+        return Corpus(self, options, counts, None, list(dict.fromkeys(notes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +84,18 @@ class Corpus:
     heldout: Text | None  # the part that was kept out of the counts
     notes: list[str]  # how it was read
 
-    def model(self, validation: Text | None = None, **options: Any) -> Model:
+    def model(self, validation: str | Text | None = None, **options: Any) -> Model:
         """A model with the corpus's own options, but for those given."""
         chosen = self.options.changed(**options)
         if (chosen.tokenizer, chosen.split) != (self.options.tokenizer, self.options.split):
             raise LessonError("Tokens and splitting are chosen when the corpus is loaded.")
+        if isinstance(validation, str):
+            validation, _ = self.read_alike([Document("", validation)])
         return build_model(self.counts, chosen, validation)
+
+    def read_alike(self, documents: Sequence[Document]) -> tuple[Text, list[str]]:
+        """Other text, cut as the training text was, and notes on how it was read."""
+        return encode(documents, self.options.changed(split=split_of(self.counts)))
 
     @property
     def summary(self) -> str:
@@ -96,36 +110,43 @@ class Corpus:
         return summary
 
 
+def split_of(counts: Searchable) -> Split:
+    """How the training text was cut. Of several corpora, the first lends its way."""
+    from lesson.combining import Combined
+
+    first = counts.arrays[0] if isinstance(counts, Combined) else counts.in_memory("Scoring")
+    return first.text.split
+
+
 def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[str]]:
     """The documents as one text, and notes on how they were read."""
     encoder = Encoder(options.tokenizer, Vocabulary())
     parts, sources, notes, length = [], [], [], 0
     splits: Counter[Split] = Counter()
     for document in documents:
-        body = files.without_gutenberg(document.text)
-        layout = layout_of(body, options.split)
-        ids = encoder.encode(split_sentences(body, layout))
+        reading = Reading.of(document.text, options.split, options.tokens)
+        ids = encoder.encode(reading.sentences(document.text))
         if not len(ids):
             name, unit = document.name or "The text", options.tokenizer.unit
             raise LessonError(f"{name} has no {unit}s to count.")
-        notes.append(f"Read as {LAYOUT_NAMES[layout]}.")
-        if body != document.text:
-            notes.append("The Project Gutenberg header and licence were left out.")
+        notes += [*reading.notes, *document.notes]
         sources.append((length, document.name))
         parts.append(ids)
         length += len(ids)
-        splits[SPLITS[layout]] += len(ids)
+        splits[SPLITS[reading.layout]] += len(ids)
     [(split, _)] = splits.most_common(1)
     text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources, split)
     return text, list(dict.fromkeys(notes))
 
 
 def bundled_corpora() -> dict[str, Path]:
-    return data_files("corpora", ".txt", ".toml")
+    return data_files("corpora", *SUFFIXES["corpora"])
 
 
-def find(name: str | Path) -> Source:
+def find(name: str | Path | Source, column: str | None = None) -> Source:
     """A corpus by its name in `corpora/`, or by the path of a text, a corpus file or an index."""
+    if isinstance(name, Source):
+        return name
     path = bundled_corpora().get(str(name), Path(name))
     try:
         exists = bool(str(name)) and path.exists()
@@ -136,21 +157,26 @@ def find(name: str | Path) -> Source:
             f"There is no file or corpus named {quoted(str(name), 200)}. "
             f"The corpora are: {', '.join(bundled_corpora())}."
         )
-    return replace(_describe(path), bundled=str(name) in bundled_corpora())
+    source = _describe(path, column or COLUMNS.get(path))
+    return (
+        replace(source, name=str(name), bundled=True) if str(name) in bundled_corpora() else source
+    )
 
 
-def _describe(path: Path) -> Source:
+def _describe(path: Path, column: str | None) -> Source:
     if path.is_dir():
         name, options = path.resolve().name, Manifest.load(path).options
         return Source(name, options=options, description="An index on disk.", index=path)
     if path.suffix.lower() != ".toml":
-        return Source(path.stem, [files.read(path)], description=f"The file {path.name}.")
+        return Source(
+            files.stem(path), [files.read(path, column)], description=f"The file {path.name}."
+        )
     from lesson import corpus_file  # pydantic is slow to import, and plain text does not need it
 
     described = corpus_file.describe(path)
     return Source(
         path.stem,
-        *corpus_file.documents(path, described),
+        *corpus_file.documents(path, described, column),
         Options().changed(**described.options()),
         described.description,
         described.source,
@@ -159,9 +185,9 @@ def _describe(path: Path) -> Source:
     )
 
 
-def load(name: str | Path, **options: Any) -> Corpus:
+def load(name: str | Path, column: str | None = None, **options: Any) -> Corpus:
     """Count a bundled corpus, a file or an index. The options are the command line's."""
-    source = find(name)
+    source = find(name, column)
     return source.read(source.options.changed(**options))
 
 

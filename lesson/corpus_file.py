@@ -1,12 +1,13 @@
 """The file that describes a corpus: where its text is, and the options it opens with."""
 
 import re
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from pydantic import Field, field_validator
 
-from lesson import files
+from lesson import files, formats
 from lesson.errors import LessonError
 from lesson.files import Document
 from lesson.toml_files import Counting, Versioned, read_toml, validated
@@ -21,6 +22,7 @@ class CorpusFile(Versioned, Counting):
     package: str | None = None  # an installed package that holds the files
     files: list[str] = Field(default=[])  # patterns, relative to this file or to the package
     heldout_files: list[str] = Field(default=[])
+    column: str | None = None  # of a table, the one that holds the text
     remove: str | None = None  # a regular expression for what is not part of the text
 
     @field_validator("remove")
@@ -34,12 +36,28 @@ class CorpusFile(Versioned, Counting):
 
 def describe(path: Path) -> CorpusFile:
     described = validated(CorpusFile, read_toml(path), path.name)
-    if (described.text is None) == (not described.files):
+    if described.text is not None and described.files:
         raise LessonError(f"{path.name} needs either text or files, and not both.")
+    if described.text is None and not described.files and len(_namesakes(path)) != 1:
+        raise LessonError(
+            f"{path.name} needs either text, or files, or just one file of the same name beside "
+            f"it, such as {path.stem}.txt."
+        )
     return described
 
 
-def documents(path: Path, described: CorpusFile) -> tuple[list[Document], list[Document]]:
+def _namesakes(path: Path) -> list[Path]:
+    """The text files that share a corpus file's name. A .txt file outranks the others."""
+    names = [
+        f"{path.stem}{end}{packed}".lower() for end in formats.SUFFIXES for packed in ("", ".gz")
+    ]
+    found = [file for file in path.parent.iterdir() if file.name.lower() in names]
+    return [file for file in found if file.suffix.lower() == ".txt"] or found
+
+
+def documents(
+    path: Path, described: CorpusFile, column: str | None
+) -> tuple[list[Document], list[Document]]:
     """The training documents, and those held out."""
     folder = path.parent
     if described.package:
@@ -57,13 +75,26 @@ def documents(path: Path, described: CorpusFile) -> tuple[list[Document], list[D
             found.update(matches)
         return sorted(found)
 
-    def cleaned(name: str, text: str) -> Document:
-        return Document(name, re.sub(described.remove, "", text) if described.remove else text)
+    def cleaned(document: Document, name: str) -> Document:
+        text = re.sub(described.remove, "", document.text) if described.remove else document.text
+        return replace(document, name=name, text=text)
 
     def read(paths: list[Path]) -> list[Document]:
-        return [cleaned(file.stem, files.read(file).text) for file in paths]
+        return [
+            cleaned(files.read(file, column or described.column), files.stem(file))
+            for file in paths
+        ]
 
     heldout = matching(described.heldout_files)
     if described.text is not None:
-        return [cleaned("", described.text)], read(heldout)
-    return read([file for file in matching(described.files) if file not in heldout]), read(heldout)
+        notes = tuple(
+            f"{file.name} was not read, as {path.name} has a text of its own. To read the file, "
+            "remove that text."
+            for file in _namesakes(path)
+            if file not in heldout
+        )
+        return [cleaned(Document("", described.text, notes), "")], read(heldout)
+    found = matching(described.files) if described.files else _namesakes(path)
+    if not (training := [file for file in found if file not in heldout]):
+        raise LessonError(f"{path.name} holds out every file. Leave one to train on.")
+    return read(training), read(heldout)

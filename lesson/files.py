@@ -1,20 +1,27 @@
 """Files as people save them, turned into text."""
 
-import re
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from typing import IO, Any
 
 import chardet
 
+from lesson import formats
+from lesson.columns import WhichColumn as WhichColumn
 from lesson.errors import LessonError
 
 MAX_BYTES = 20_000_000
 
-_LONGEST_LICENCE = 100_000
-_GUTENBERG_START = re.compile(r"\*\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*\*\*")
-_GUTENBERG_END = re.compile(
-    r"\*\*\* ?END OF (?:THE|THIS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg"
-)
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "koi8-r", "gb18030", "big5", "shift_jis", "euc-kr"),
+    *(f"cp{page}" for page in range(1250, 1257)),
+]
 
 
 @dataclass(frozen=True)
@@ -23,61 +30,99 @@ class Document:
 
     name: str
     text: str
+    notes: tuple[str, ...] = ()  # how it was read
 
 
 def check_size(size: int, name: str) -> None:
     if size > MAX_BYTES:
-        raise LessonError(
-            f"{name} is over the limit of 20 MB ({size:,} bytes). Use a part of it, "
-            "or build an index with `ngram-lesson index`."
-        )
+        raise _too_big(name, f"{size:,} bytes")
 
 
-def encoding_of(data: bytes, name: str) -> str:
-    encoding = chardet.detect(
-        data,
-        include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"],
-        max_bytes=len(data) + 1,
-    )["encoding"]
-    if encoding is None:
-        raise LessonError(f"{name} is a binary file, not text. Save it as plain text (UTF-8).")
-    return encoding
+def _too_big(name: str, size: str) -> LessonError:
+    return LessonError(
+        f"{name} is over the limit of 20 MB ({size}). Use a part of it, "
+        "or build an index with `ngram-lesson index`."
+    )
 
 
-def decode(data: bytes, name: str) -> Document:
+def decode(data: bytes, name: str, column: str | None = None) -> Document:
+    """The text of a file, without its packing, markup or other columns."""
     check_size(len(data), name)
-    try:
-        text = data.decode(encoding_of(data, name))
-    except UnicodeError as error:
-        raise LessonError(f"{name} is not readable text ({error}). Save it as UTF-8.") from None
+    with unpacked(BytesIO(data), name) as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise _too_big(name, "once unpacked")
+    with reading(BytesIO(data), name, column) as (pieces, notes):
+        text = "".join(pieces)
     if not text.strip():
         raise LessonError(f"{name} is empty.")
-    return Document(name, text)
+    return Document(name, text, tuple(notes))
 
 
-def read(path: Path) -> Document:
+def read(path: Path, column: str | None = None) -> Document:
     try:
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), path.name)
+            return decode(file.read(MAX_BYTES + 1), path.name, column)
     except OSError as error:
         raise LessonError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def without_gutenberg(text: str, continued: bool = False) -> str:
-    """The book or books alone, without Project Gutenberg's header and licence.
-
-    A `continued` text begins in the middle of a file, so what opens it is no header.
-    """
-    if "PROJECT GUTENBERG" not in text:
-        return text
-    before, *books = _GUTENBERG_START.split(text)
-    if continued or not books:
-        books.insert(0, before)
-    return "\n\n".join(_GUTENBERG_END.split(book, maxsplit=1)[0] for book in books)
+def stem(path: Path) -> str:
+    return Path(formats.unpacked_name(path.name)).stem
 
 
-def open_licence(text: str) -> int | None:
-    """Where a Project Gutenberg licence begins, if the text may end inside it."""
-    found = _GUTENBERG_END.search(text, max(0, len(text) - _LONGEST_LICENCE))
-    return found.start() if found else None
+@contextmanager
+def unpacked(raw: IO[bytes], name: str) -> Iterator[Any]:
+    packed = raw.read(2) == b"\x1f\x8b"
+    raw.seek(0)
+    try:
+        with gzip.open(raw) if packed else nullcontext(raw) as file:
+            yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise LessonError(f"{name} is damaged or cut short. Download or pack it again.") from None
+
+
+@contextmanager
+def reading(
+    raw: IO[bytes], name: str, column: str | None
+) -> Iterator[tuple[Iterator[str], list[str]]]:
+    """A file's text a piece at a time, however big it is, and notes on how it is read."""
+    encoding, notes = _encoding_of(raw.read(MAX_BYTES) + raw.readline(100_000), name)
+    raw.seek(0)
+    errors = "stray" if encoding.startswith("utf-8") else "strict"
+    try:
+        with TextIOWrapper(raw, encoding, errors) as file:
+            pieces, how = formats.text_of(file, name, column)
+            yield pieces, notes + how
+    except UnicodeError:
+        raise LessonError(f"{name} is not all {encoding} text. Save it as UTF-8.") from None
+
+
+def _encoding_of(data: bytes, name: str) -> tuple[str, list[str]]:
+    valid = data.decode(errors="ignore")
+    strays = len(data) - len(valid.encode())
+    if not strays and "\0" not in valid:
+        return "utf-8-sig", []
+    # Other encodings seldom form UTF-8's sequences by chance.
+    if strays and len(valid) - len(valid.encode("ascii", "ignore")) > 4 * (strays - 1):
+        how = "one stray byte, which was" if strays == 1 else f"{strays:,} stray bytes, which were"
+        return "utf-8-sig", [f"The file is UTF-8 but for {how} read as Windows-1252."]
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    if (encoding := found["encoding"]) is None:
+        raise LessonError(f"{name} is a binary file, not text. Save it as plain text (UTF-8).")
+    if encoding.startswith("utf"):
+        return encoding, []
+    return encoding, [f"Decoded as {encoding}. If letters look wrong, save the file as UTF-8."]
+
+
+def _stray(error: UnicodeError) -> tuple[str, int]:
+    """A stray byte was most likely pasted from a Windows file. 0xFE and 0xFF are debris."""
+    assert isinstance(error, UnicodeDecodeError)
+    strays = error.object[error.start : error.end].translate(None, b"\xfe\xff")
+    return strays.decode("cp1252", "ignore"), error.end
+
+
+codecs.register_error("stray", _stray)

@@ -2,7 +2,6 @@
 
 import gc
 import gzip
-import os
 import sys
 import threading
 import webbrowser
@@ -22,6 +21,7 @@ from starlette.middleware import Middleware
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from lesson import folders
 from lesson.corpus import bundled_corpora, find
 from lesson.errors import LessonError
 from lesson.folders import ROOT
@@ -86,20 +86,24 @@ def server_config(host: str, port: int | None, public_url: str | None) -> dict[s
     return config
 
 
-def offer(names: Sequence[str], corpora: Path | None, quizzes: Path | None) -> None:
-    """Add a teacher's corpora and quizzes. A corpus named alone must be readable now."""
-    for kind, folder in (("CORPORA", corpora), ("QUIZZES", quizzes)):
-        if folder:
-            os.environ[f"NGRAM_LESSON_{kind}"] = str(folder.resolve())
+def offer(names: Sequence[str], column: str | None = None) -> list[str]:
+    """Add the corpora that a teacher named, which must be readable now. Return notes."""
+    notes = []
     for name in names:
-        source = find(name)
+        source, path = find(name, column), Path(name).resolve()
         if source.index:
             source.read()
-        if source.bundled:
+        if source.bundled or path in HOSTING.corpora.values():
             continue
-        if source.name in (*bundled_corpora(), *HOSTING.corpora, "own"):
-            raise LessonError(f"There is already a corpus named {source.name}. Rename {name}.")
-        HOSTING.corpora[source.name] = Path(name).resolve()
+        offered = folders.free_name(
+            source.name, {*bundled_corpora(), *HOSTING.corpora, folders.OWN}
+        )
+        HOSTING.corpora[offered] = path
+        if column:
+            folders.COLUMNS[path] = column
+        if offered != source.name:
+            notes.append(folders.renaming(path, source.name, offered))
+    return notes
 
 
 def launch(

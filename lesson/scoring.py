@@ -10,11 +10,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lesson.combining import Combined
-from lesson.counting import Searchable
+from lesson.corpus import split_of
 from lesson.errors import LessonError
 from lesson.memo import remembered
-from lesson.sentences import Split
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.smoothing.model import Model
 from lesson.text import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
@@ -92,12 +90,6 @@ def _perplexity(log10_probability: float, length: int) -> float:
     if 308 < exponent < math.inf:  # a finite value must never be shown as infinite
         raise LessonError(f"The perplexity is about 10^{exponent:.0f}, too large to show.")
     return math.pow(10, exponent)
-
-
-def split_of(counts: Searchable) -> Split:
-    """How the training text was cut. Of several corpora, the first lends its way."""
-    first = counts.arrays[0] if isinstance(counts, Combined) else counts.in_memory("Scoring")
-    return first.text.split
 
 
 def encoded(model: Model, text: str | Text) -> Text:

@@ -1,8 +1,8 @@
 """Text into sentences: the stretches that no n-gram crosses."""
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, pairwise
 from typing import Literal
 
 import sentencex
@@ -25,34 +25,52 @@ SPLITS: dict[Layout, Split] = {
     "documents": "documents",
 }
 
+SAMPLE = 200_000  # characters, from which a text's ways are told
+STRETCH = 1 << 16
+WINDOW = 12_000
+SPACE = re.compile(r"\s")
+
 _MARKER = re.compile(r"</?s>", re.IGNORECASE)
 _STOP = r"[.!?…।॥。！？؟][\"'”’»)\]_*]*"
 _ENDS_WITH_STOP = re.compile(_STOP + "$")
 # A stop with a space before it marks text that someone has already cut into tokens and lines.
 _INNER_STOP = re.compile(rf"(?:(?<=\S){_STOP}\s|[।॥。！？])\s*\S")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-_SAMPLE = 200_000
+_LINE_START = re.compile(r"(?<=\n)")
+_BULLETS = "•◦▪‣●⁃"  # sentencex would keep all that follows one as a single item
+_PLAIN = str.maketrans("‘’“”" + _BULLETS, "''\"\"" + "-" * len(_BULLETS))
+_LONGEST_QUOTATION = 3_000
+_INSIDE = f"{{0,{_LONGEST_QUOTATION}}}"
+# Each matches a mark and, as its group, all up to the mark's partner, if it has one.
+_PAIRS = [
+    re.compile(rf'"((?<![\w.,!?]")(?!\s)[^"]{_INSIDE}"(?!\w)|(?<!\S") [^"]{_INSIDE} "(?!\S))?'),
+    re.compile(rf"\(((?:[^()]|\([^()]{{0,100}}\)){_INSIDE}\))?"),
+    re.compile(rf"\[([^\[\]]{_INSIDE}\])?"),
+    re.compile(rf"'(?<!\S')((?:[^']|(?<=\w)'(?=\w)){_INSIDE}'(?!\w))?"),
+]
 
 
-def layout_of(text: str, split: Split = "auto") -> Layout:
-    """Tell how the text is laid out, from its opening."""
+def layout_of(text: str, split: Split = "auto", run_on: bool = False) -> Layout:
+    """Tell how the text is laid out, from its opening. `run_on` lines may break anywhere."""
     if split in ("lines", "documents"):
         return split
-    sample = text[:_SAMPLE].replace(END_OF_TEXT, "\n\n")
+    sample = text[:SAMPLE].replace(END_OF_TEXT, "\n\n")
     if split == "auto" and _MARKER.match(sample.lstrip()):
         return "lines"
     lines = [line.strip() for line in sample.splitlines()]
-    several = sum(len(line) for line in lines if _holds_several_sentences(line))
-    stops = several or any(_ENDS_WITH_STOP.search(line) for line in lines)
-    if stops and _is_wrapped(lines, has_inner_stops=bool(several)):
+    several, enough = 0, 0 if split == "sentences" else 0.2 * sum(map(len, lines))
+    for line in filter(_holds_several_sentences, lines):
+        if (several := several + len(line)) > enough:
+            break
+    stops = several or any(_ENDS_WITH_STOP.search(line[-20:]) for line in lines)
+    if stops and (run_on or _is_wrapped(lines, has_inner_stops=bool(several))):
         return "wrapped"
-    if split == "sentences" or several > 0.2 * sum(map(len, lines)):
+    if split == "sentences" or several > enough:
         return "paragraphs"
     return "lines"
 
 
 def _holds_several_sentences(line: str) -> bool:
-    return bool(_INNER_STOP.search(line)) and len(_segment(line)) > 1
+    return bool(_INNER_STOP.search(line)) and len(list(_segment(line))) > 1
 
 
 def _is_wrapped(lines: list[str], has_inner_stops: bool) -> bool:
@@ -77,36 +95,88 @@ def split_sentences(text: str, layout: Layout) -> Iterator[str]:
     ['Mr. Fox left.', 'He ran.']
     """
     for document in text.split(END_OF_TEXT):
-        lines = document.splitlines()
+        lines = chain.from_iterable(map(str.splitlines, stretches(document, _LINE_START)))
+        pieces: Iterable[str] = lines
         if layout == "documents":
             pieces = ["\n".join(line.rstrip() for line in lines)]
-        elif layout == "lines":
-            pieces = lines
-        else:
-            paragraphs = _paragraphs(lines, layout == "wrapped")
-            pieces = [sentence for paragraph in paragraphs for sentence in _segment(paragraph)]
+        elif layout != "lines":
+            pieces = chain.from_iterable(map(_segment, _paragraphs(lines, layout == "wrapped")))
         if "<" in document:
-            pieces = [part for piece in pieces for part in _MARKER.split(piece)]
+            pieces = chain.from_iterable(map(_between_markers, pieces))
         yield from filter(None, map(str.strip, pieces))
 
 
-def _paragraphs(lines: list[str], wrapped: bool) -> Iterator[str]:
-    words: list[str] = []
+def stretches(text: str, between: re.Pattern[str], size: int = STRETCH) -> Iterator[str]:
+    """The text in parts of about `size`, cut where `between` matches.
+
+    A call into C keeps every other thread waiting, so none is handed a whole book.
+    """
+    start = 0
+    while found := between.search(text, start + size):
+        if found.start() < start + size:  # the search began at the text's end
+            break
+        yield text[start : found.start()]
+        start = found.start()
+    yield text[start:]
+
+
+def _between_markers(text: str) -> Iterator[str]:
+    for part in stretches(text, _MARKER):
+        yield from _MARKER.split(part)
+
+
+def _paragraphs(lines: Iterable[str], wrapped: bool) -> Iterator[str]:
+    above: list[str] = []
     for line in lines:
-        below = line.split()
-        if words and not (below and (wrapped or _runs_on(words[-1], below[0]))):
-            yield " ".join(words)
-            words = []
-        words += below
-    yield " ".join(words)
+        below = " ".join(filter(None, (" ".join(part.split()) for part in stretches(line, SPACE))))
+        goes_on = above and below and below[0] not in _BULLETS
+        if above and not (goes_on and (wrapped or _runs_on(above[-1], below))):
+            yield " ".join(above)
+            above = []
+        if below:
+            above.append(below)
+    yield " ".join(above)
 
 
-def _runs_on(last_word: str, next_word: str) -> bool:
-    return next_word[0].islower() and not _ENDS_WITH_STOP.search(last_word[-20:])
+def _runs_on(line: str, below: str) -> bool:
+    return below[0].islower() and not _ENDS_WITH_STOP.search(line[-20:])
 
 
-def _segment(paragraph: str) -> list[str]:
-    """Cut by a copy with straight quotes, so that a word processor's curls change no count."""
-    pieces = sentencex.segment("en", paragraph.translate(_STRAIGHT_QUOTES))
-    cuts = [0, *accumulate(map(len, pieces[:-1])), len(paragraph)]
-    return [paragraph[start:stop] for start, stop in pairwise(cuts)]
+def _segment(paragraph: str) -> Iterator[str]:
+    """Cut a window at a time, as sentencex's time grows with the square of what it is given."""
+    done = start = 0
+    while start < len(paragraph):
+        cuts, step = _cuts(paragraph[start : start + WINDOW]), WINDOW
+        if start + WINDOW < len(paragraph):
+            # Near the window's end, a quotation may look as if it never closed.
+            step -= _LONGEST_QUOTATION + 100
+            cuts = [cut for cut in cuts if cut <= step]
+            step = cuts[-1] if cuts else step
+        for cut in cuts:
+            yield paragraph[done : start + cut]
+            done = start + cut
+        start += step
+    yield paragraph[done:]
+
+
+def _cuts(text: str) -> list[int]:
+    """Where sentences begin. It is told from a plain copy, so that curls change no count.
+
+    A quotation or an aside stays whole. sentencex pairs the marks by counting them, so that one
+    without a partner would turn all later quotations inside out. Such a mark is hidden from it.
+    """
+    text = plain = text.translate(_PLAIN)
+    inside = bytearray(len(text) + 1)
+
+    def note(found: re.Match[str]) -> str:
+        if not found[1]:
+            return " "
+        inside[found.start(1) : found.end(1)] = b"\1" * len(found[1])
+        return found[0]
+
+    for pair in _PAIRS:
+        plain = pair.sub(note, plain)
+    pieces = sentencex.segment("en", plain)
+    cuts = [cut for cut in accumulate(map(len, pieces[:-1])) if not inside[cut]]
+    # A hidden opening mark belongs to the sentence after it.
+    return [cut - 1 if text[cut - 2 : cut] in (' "', " '", " (", " [") else cut for cut in cuts]

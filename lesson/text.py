@@ -5,6 +5,7 @@ The markers are always in the array. A convention decides later whether they are
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from lesson.sentences import SPLITS, Split, layout_of, split_sentences
+from lesson.clutter import Reading
+from lesson.sentences import SPACE, SPLITS, STRETCH, Split, stretches
 from lesson.tokens import MARKERS, Tokenizer
 
 Ints = NDArray[np.signedinteger]
@@ -22,6 +24,10 @@ Floats = NDArray[np.float64]
 
 END, START, UNKNOWN = range(3)
 FIRST_WORD = 3
+
+# Places that no token lies across.
+_BEFORE_LETTER = re.compile(r"[ -~\u4e00-\u9fff]")
+_BETWEEN_TOKENS = {"spaces": SPACE, "words": re.compile(r"[\s;!?\u4e00-\u9fff]|(?<!\d)[.,]")}
 
 
 class Vocabulary:
@@ -67,11 +73,18 @@ class Encoder(dict[str, bytes]):
 
     def encode(self, sentences: Iterable[str]) -> Ints:
         start, end = array("i", [START]).tobytes(), array("i", [END]).tobytes()
-        packed = bytearray()
+        packed, pack = bytearray(), self._pack
         for sentence in sentences:
-            if body := b"".join(map(self.__getitem__, self.tokenizer.chunks(sentence))):
+            if body := pack(sentence) if len(sentence) < STRETCH else self._pack_long(sentence):
                 packed += start + body + end
         return np.frombuffer(packed, np.int32)
+
+    def _pack(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, self.tokenizer.chunks(text)))
+
+    def _pack_long(self, sentence: str) -> bytes:
+        between = _BETWEEN_TOKENS.get(self.tokenizer.kind, _BEFORE_LETTER)
+        return b"".join(map(self._pack, stretches(sentence, between)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +104,8 @@ class Text:
     def of(text: str | Iterable[str], tokenizer: Tokenizer, split: Split = "auto") -> Text:
         """Encode a string, or sentences that are already apart."""
         if isinstance(text, str):
-            layout = layout_of(text, split)
-            text, split = split_sentences(text, layout), SPLITS[layout]
+            reading = Reading.of(text, split, tokenizer.kind)
+            text, split = reading.sentences(text), SPLITS[reading.layout]
         vocabulary = Vocabulary()
         return Text(tokenizer, vocabulary, Encoder(tokenizer, vocabulary).encode(text), (), split)
 

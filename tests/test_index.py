@@ -1,3 +1,4 @@
+import gzip
 import json
 import tempfile
 from pathlib import Path
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lesson
+from lesson import files
 from lesson.index import building, stored_array, streaming
 from lesson.index.building import build_index
 from tests.brute_force import Oracle, contexts, lines, presets, sentences
@@ -66,6 +68,23 @@ def test_a_file_is_not_counted_twice(cli, index, write):
     added = cli("index", index.parent / "first.txt", write("second.txt", "a d"), "--out", index)
     assert added["skipped"] == ["first.txt"]
     assert after_a(cli, index) == {"b": 2, "c": 1, "d": 1}
+
+
+def test_a_file_named_twice_is_counted_once(cli, write, tmp_path):
+    path = write("a.txt", "a b")
+    assert cli("index", path, path, "--out", tmp_path / "index")["skipped"] == ["a.txt"]
+    assert after_a(cli, tmp_path / "index") == {"b": 1}
+
+
+def test_a_packed_table_is_indexed_past_the_limit(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 500)
+    monkeypatch.setattr(streaming, "BLOCK", 300)
+    rows = "".join(f'{n},"a b, then c",the other column\n' for n in range(300))
+    path = write("rows.csv.gz", gzip.compress(f"id,one,two\n{rows}".encode()))
+    assert "--column" in cli.refusal("index", path, "--out", tmp_path / "index")
+    assert cli("index", path, "--out", tmp_path / "index", "--column", "one")["tokens"] == 1200
+    assert after_a(cli, tmp_path / "index") == {"b": 300}
+    assert "column “one”" in cli.text("next", tmp_path / "index", "--context", "a")
 
 
 @pytest.mark.parametrize("step", ["sort_suffixes", "write_durably"])

@@ -1,44 +1,19 @@
 """The command line: a thin layer over the calls that the page makes."""
 
+import io
+import signal
 import sys
-
-import click
-
-from lesson.cli import counting, exporting, generating, quizzes, serving
-from lesson.errors import LessonError
-from lesson.tokens import printable
-
-
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="ngram-lesson")
-@click.pass_context
-def commands(context: click.Context) -> None:
-    """A lesson on n-gram language models. With no command, it opens the page."""
-    if context.invoked_subcommand is None:
-        context.invoke(serving.serve)
-
-
-for _command in (
-    serving.serve,
-    counting.next_,
-    counting.perplexity,
-    generating.generate,
-    quizzes.grade,
-    quizzes.explain,
-    quizzes.check,
-    exporting.export,
-    exporting.index,
-):
-    commands.add_command(_command)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Bad input exits with 2 and one message."""
+    # Redirected output may be in a code page that has neither α nor the corpus's letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A library that is interrupted as it loads may turn that into any error, so just stop.
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        commands.main(arguments, "ngram-lesson", standalone_mode=False)
-    except click.Abort:
-        sys.exit(130)
-    except (click.ClickException, LessonError, OSError) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"Error: {printable(message)}", err=True)
-        sys.exit(2)
+        from lesson.cli.commands import run
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    run(arguments)

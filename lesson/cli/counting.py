@@ -9,9 +9,9 @@ import click
 from lesson import figures, files
 from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
-from lesson.corpus import encode, find, load
+from lesson.corpus import Source, load
 from lesson.errors import LessonError, quoted
-from lesson.scoring import Score, guessing, score, split_of
+from lesson.scoring import Score, guessing, score
 from lesson.smoothing import AddAlpha
 from lesson.text import Text
 
@@ -25,7 +25,7 @@ _SHOWN_FACTORS = 30
 @counting_options
 @json_option
 def next_(
-    corpora: tuple[str, ...],
+    corpora: list[Source],
     context: str | None,
     top: int | None,
     window: int | None,
@@ -34,7 +34,7 @@ def next_(
     **options: Any,
 ) -> None:
     """What can come after a context, and how likely it is."""
-    corpus = read_together([find(name) for name in corpora], options, window)
+    corpus = read_together(corpora, options, window)
     context = corpus.source.context if context is None else context
     if context is None and corpus.options.n != 1:
         raise LessonError("Give a context, such as --context 'the'.")
@@ -87,15 +87,19 @@ def perplexity(
         raise LessonError("Give --text or --heldout, not both.")
     corpus = load(name, **options)
 
-    def read(path: Path) -> Text:
-        return encode([files.read(path)], corpus.options.changed(split=split_of(corpus.counts)))[0]
+    notes = list(corpus.notes)
+
+    def read_file(path: Path) -> Text:
+        encoded, how = corpus.read_alike([files.read(path, options["column"])])
+        notes.extend(f"{path.name}: {note}" for note in how if note not in corpus.notes)
+        return encoded
 
     if text is None and not heldout and not corpus.heldout:
         text = corpus.source.heldout
-    test = text if text is not None else read(heldout) if heldout else corpus.heldout
+    test = text if text is not None else read_file(heldout) if heldout else corpus.heldout
     if test is None:
         raise LessonError("Give a text to score, with --text or --heldout.")
-    tuning = read(validation) if validation else None
+    tuning = read_file(validation) if validation else None
     model = corpus.model(tuning)
     scored = score(model, test)
     if tuning and list(tuning.sentences()) == list(scored.text.sentences()):
@@ -108,9 +112,9 @@ def perplexity(
         "unknown": scored.unknown,
         "unknown_words": scored.unknown_words[:100],
         "convention": str(model.convention),
-        "notes": [*corpus.notes, *model.notes],
+        "notes": [*notes, *model.notes],
     }
-    lines = [f"{corpus.summary}. {' '.join(corpus.notes)}", describe(model, corpus.options)]
+    lines = [f"{corpus.summary}. {' '.join(notes)}", describe(model, corpus.options)]
     lines += [*model.notes, *_working(scored)]
     if model.order is None and isinstance(model, AddAlpha):
         guessed = guessing(model, test)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lesson.cli.shared import counting_options, describe, json_option, report
+from lesson.cli.shared import corpora_option, counting_options, describe, json_option, report
 from lesson.corpus import load
 from lesson.errors import LessonError
 from lesson.figures import counted
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("name", metavar="QUIZ")
 @click.argument("number", type=int)
 @click.argument("answer")
+@corpora_option
 @json_option
 def grade(name: str, number: int, answer: str, as_json: bool) -> None:
     """Grade one answer to one question."""
@@ -72,6 +73,7 @@ def explain(
 
 @click.command()
 @click.argument("name", metavar="QUIZ")
+@corpora_option
 @json_option
 def check(name: str, as_json: bool) -> None:
     """Report every error in a quiz file."""

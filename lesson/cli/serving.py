@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from lesson import folders
+from lesson.cli.shared import FOLDER
+from lesson.tokens import printable
 
 
 @click.command()
@@ -14,8 +16,9 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--corpus", "extra", multiple=True, help="Also offer this file or index. Repeatable.")
-@click.option("--corpora", type=_FOLDER, help="A folder of your own corpora.")
-@click.option("--quizzes", type=_FOLDER, help="A folder of your own quizzes.")
+@click.option("--column", metavar="NAME", help="The text's column in each --corpus table.")
+@click.option("--corpora", type=FOLDER, help="A folder of your own corpora.")
+@click.option("--quizzes", type=FOLDER, help="A folder of your own quizzes.")
 @click.option("--public-url", help="The address that learners use, when behind a proxy.")
 @click.option("--memory", type=click.IntRange(min=1), help="Megabytes for all learners' own texts.")
 def serve(
@@ -23,6 +26,7 @@ def serve(
     port: int | None,
     no_browser: bool,
     extra: tuple[str, ...],
+    column: str | None,
     corpora: Path | None,
     quizzes: Path | None,
     public_url: str | None,
@@ -31,5 +35,7 @@ def serve(
     """Serve the lesson, and open it in a browser."""
     from lesson.launcher import launch, offer
 
-    offer(extra, corpora, quizzes)
-    launch(host, port, not no_browser, public_url, memory)
+    with folders.added(corpora, quizzes) as notes:
+        for note in [*notes, *offer(extra, column)]:
+            click.echo(printable(note))
+        launch(host, port, not no_browser, public_url, memory)

@@ -3,10 +3,14 @@
 import json
 import math
 from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from lesson import folders
+from lesson.corpus import find
 from lesson.figures import plain
 from lesson.options import CHOICES, Options
 from lesson.smoothing import Model
@@ -48,6 +52,29 @@ def _together(*options: Any) -> Callable[[Command], Command]:
     return decorate
 
 
+def _use_corpora(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
+    for note in context.with_resource(folders.added(folder)):
+        click.echo(printable(note), err=True)
+
+
+def _finding_corpora(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(corpora: tuple[str, ...], column: str | None, **options: Any) -> None:
+        command(corpora=[find(name, column) for name in corpora], **options)
+
+    return run
+
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+corpora_option = click.option(
+    "--corpora",
+    "corpora_folder",
+    type=FOLDER,
+    callback=_use_corpora,
+    expose_value=False,
+    help="A folder of your own corpora.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 pooling_options = _together(
     click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True),
@@ -57,12 +84,14 @@ pooling_options = _together(
         type=click.IntRange(min=1),
         help="Shorten the context until K different tokens can follow.",
     ),
+    _finding_corpora,
 )
 reading_options = _together(
     _choice("tokens", "What one token is (default: words)."),
     _switch("keep-case", "Tell capitals from small letters in words."),
     _switch("punctuation", "Keep punctuation marks as tokens among words."),
     _choice("split", "Where sentences end (default: auto)."),
+    click.option("--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file."),
 )
 counting_options = _together(
     click.option("-n", "--order", "n", callback=_order, help="The order (default: 2), or inf."),
@@ -77,6 +106,7 @@ counting_options = _together(
     _choice("vocabulary", "What |V| counts."),
     _choice("length", "What perplexity's m counts."),
     reading_options,
+    corpora_option,
 )
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from lesson.index.opening import open_index
 from lesson.index.stored_array import store
 from lesson.index.streaming import stream_sentences
 from lesson.options import READING, Options
+from lesson.sentences import SPLITS, Split
 from lesson.text import START, Encoder, Ints, Vocabulary
 
 SHARD_TOKENS = 32_000_000  # sorting takes about 35 bytes a token
@@ -51,6 +53,8 @@ def build_index(
 def _add(
     paths: Sequence[Path], folder: Path, changes: dict[str, Any], advance: Callable[[int], None]
 ) -> list[Path]:
+    changes = dict(changes)
+    column = changes.pop("column", None)
     if (folder / NAME).exists():
         manifest = Manifest.load(folder)
         vocabulary = open_index(folder, manifest.options.changed(**changes)).vocabulary
@@ -58,16 +62,16 @@ def _add(
         reading = Options().changed(**changes).reading
         manifest = Manifest({name: getattr(reading, name) for name in READING})
         vocabulary = Vocabulary()
-    earlier, skipped, writer = set(manifest.digests), [], _Writer(folder, manifest, vocabulary)
+    skipped, writer = [], _Writer(folder, manifest, vocabulary)
     try:
         for path in paths:
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
-            if digest in earlier:
+            if digest in manifest.digests:
                 skipped.append(path)
                 advance(path.stat().st_size)
             else:
-                writer.add(path, advance)
+                writer.add(path, column, advance)
                 manifest.digests.append(digest)
         writer.commit()
     finally:
@@ -81,11 +85,13 @@ class _Writer:
         self.waiting: list[Ints] = []
         self.length = 0
         self.sources: list[tuple[int, str, int]] = []  # position, name, its sentences before here
+        self.splits: Counter[Split] = Counter()  # the tokens that were cut each way
+        self.notes: dict[str, None] = {}
 
-    def add(self, path: Path, advance: Callable[[int], None]) -> None:
+    def add(self, path: Path, column: str | None, advance: Callable[[int], None]) -> None:
         options, sentences = self.manifest.options, 0
         encoder = Encoder(options.tokenizer, self.vocabulary)
-        for block in stream_sentences(path, options.split, advance):
+        for block, layout, notes in stream_sentences(path, options, column, advance):
             ids = encoder.encode(block)
             if len(encoder) > 1_000_000:
                 encoder.clear()
@@ -97,6 +103,8 @@ class _Writer:
                 self.sources.append((self.length, path.name, sentences))
             self.waiting.append(ids)
             self.length += len(ids)
+            self.splits[SPLITS[layout]] += len(ids)
+            self.notes |= dict.fromkeys(notes)
             sentences += int(np.count_nonzero(ids == START))
         if not sentences:
             raise LessonError(f"{path.name} has no {options.tokenizer.unit}s to count.")
@@ -111,7 +119,8 @@ class _Writer:
         store(self.folder / f"{name}.starts", starts)
         store(self.folder / f"{name}.suffixes", sort_suffixes(tokens))
         entry = {"name": name, "length": len(tokens), "sentences": len(starts), "sources": sources}
-        self.manifest.shards.append(entry)
+        how = {"split": self.splits.most_common(1)[0][0], "notes": list(self.notes)}
+        self.manifest.shards.append(entry | how)
 
     def commit(self) -> None:
         self._write_shard()

@@ -1,50 +1,63 @@
 """The sentences of a file too big to hold, read a block at a time."""
 
-from collections.abc import Callable, Iterator
-from io import TextIOWrapper
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from lesson import files
+from lesson.clutter import Reading, open_licence
 from lesson.errors import LessonError
-from lesson.sentences import END_OF_TEXT, Layout, Split, layout_of, split_sentences
+from lesson.options import Options
+from lesson.sentences import END_OF_TEXT, Layout
 
 BLOCK = 8_000_000  # characters
 MAX_UNBROKEN = 100_000_000
 
 
 def stream_sentences(
-    path: Path, split: Split, advance: Callable[[int], None]
-) -> Iterator[Iterator[str]]:
-    """The sentences of each block. `advance` is told how many bytes have been dealt with."""
-    with path.open("rb") as raw:
-        encoding = files.encoding_of(raw.read(files.MAX_BYTES) + raw.readline(100_000), path.name)
-    layout: Layout | None = None
+    path: Path, options: Options, column: str | None, advance: Callable[[int], None]
+) -> Iterator[tuple[Iterator[str], Layout, list[str]]]:
+    """The sentences of each block, with the file's layout and the notes on how it is read.
+
+    `advance` is told how many bytes have been dealt with.
+    """
+    reading: Reading | None = None
     carried, done, continued = "", 0, False
-    with path.open("rb") as raw, TextIOWrapper(raw, encoding) as file:
-        while True:
-            try:
-                block = file.read(BLOCK)
-            except UnicodeError:
-                raise LessonError(f"{path.name} is not all {encoding}. Save it as UTF-8.") from None
+    with (
+        path.open("rb") as raw,
+        files.unpacked(raw, path.name) as file,
+        files.reading(file, path.name, column) as (pieces, notes),
+    ):
+        for block in _blocks(pieces):
             text = carried + block
-            layout = layout or layout_of(files.without_gutenberg(text), split)
-            cut = _last_break(text, layout) if len(block) == BLOCK else len(text)
-            yield split_sentences(files.without_gutenberg(text[:cut], continued), layout)
+            reading = reading or Reading.of(text, options.split, options.tokens)
+            cut = _last_break(text, reading.layout) if len(block) == BLOCK else len(text)
+            yield reading.sentences(text[:cut], continued), reading.layout, reading.notes + notes
             advance(raw.tell() - done)
             carried, done, continued = text[cut:], raw.tell(), continued or cut > 0
-            if len(block) < BLOCK:
-                return
             if len(carried) > MAX_UNBROKEN:
                 raise LessonError(
                     f"{path.name} has a line or document of over 100 million characters. Break it."
                 )
 
 
+def _blocks(pieces: Iterable[str]) -> Iterator[str]:
+    """The same text in full blocks, and then one that is shorter."""
+    waiting, length = [], 0
+    for piece in pieces:
+        waiting.append(piece)
+        length += len(piece)
+        while length >= BLOCK:
+            text = "".join(waiting)
+            waiting, length = [text[BLOCK:]], length - BLOCK
+            yield text[:BLOCK]
+    yield "".join(waiting)
+
+
 def _last_break(text: str, layout: Layout) -> int:
     """Where a block may end without cutting a sentence or a licence; 0 if nowhere."""
-    if (licence := files.open_licence(text)) is not None:
+    if (licence := open_licence(text)) is not None:
         return licence
-    breaks = {"documents": [], "lines": ["\n"]}.get(layout, ["\n\n", ".\n", "\n"])
+    breaks = {"documents": [], "lines": ["\n\n", "\n"]}.get(layout, ["\n\n", ".\n", "\n"])
     for mark in (END_OF_TEXT, *breaks):
         if (found := text.rfind(mark)) >= 0:
             return found + len(mark)

@@ -1,0 +1,44 @@
+"""Every command, and what becomes of its errors."""
+
+import sys
+
+import click
+
+from lesson.cli import counting, exporting, generating, quizzes, serving
+from lesson.errors import LessonError
+from lesson.tokens import printable
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ngram-lesson")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """A lesson on n-gram language models. With no command, it opens the page."""
+    if context.invoked_subcommand is None:
+        context.invoke(serving.serve)
+
+
+for _command in (
+    serving.serve,
+    counting.next_,
+    counting.perplexity,
+    generating.generate,
+    quizzes.grade,
+    quizzes.explain,
+    quizzes.check,
+    exporting.export,
+    exporting.index,
+):
+    commands.add_command(_command)
+
+
+def run(arguments: list[str] | None) -> None:
+    """Bad input exits with 2 and one message."""
+    try:
+        commands.main(arguments, "ngram-lesson", standalone_mode=False)
+    except click.Abort:
+        sys.exit(130)
+    except (click.ClickException, LessonError, OSError) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"Error: {printable(message)}", err=True)
+        sys.exit(2)
