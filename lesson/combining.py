@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from lesson.corpus import Corpus, Source
 from lesson.counting import ABSENT, Counts, Followers, Match, Place, Searchable, SuffixArray
 from lesson.errors import LessonError
+from lesson.index.manifest import FirstRuleOptions
 from lesson.memo import remembered
 from lesson.options import Options
 from lesson.text import Ints, Text, Vocabulary
@@ -19,34 +21,39 @@ from lesson.text import Ints, Text, Vocabulary
 class Part:
     """One suffix array, and how its ids translate to and from the shared vocabulary."""
 
-    def __init__(self, array: SuffixArray, shared: Vocabulary) -> None:
-        self.array = array
+    def __init__(self, array: SuffixArray, shared: Vocabulary, name: str) -> None:
+        self.array, self.name = array, name
         self.to_shared: Ints = np.arange(len(shared))
         if array.text.vocabulary is not shared:
             self.to_shared = np.array(shared.ids(array.text.vocabulary.tokens))
         self.to_own = np.full(len(shared) + 1, ABSENT)  # the last entry translates ABSENT
         self.to_own[self.to_shared] = np.arange(len(self.to_shared))
 
+    def named(self, place: Place) -> Place:
+        """With the name of its corpus, unless its file's name already gives that."""
+        if not self.name or place.where.startswith(f"{self.name}."):
+            return place
+        return place._replace(where=f"{self.name}, {place.where}")
+
 
 class Combined(Searchable):
     """Counts exactly as the joined texts would: no n-gram crosses from one into the next."""
 
-    def __init__(self, arrays: Sequence[SuffixArray]) -> None:
+    def __init__(self, arrays: Sequence[SuffixArray], names: Sequence[str] = ()) -> None:
+        """`names` gives the corpus that each array belongs to."""
         self.arrays = arrays
         self.tokenizer, self.vocabulary = arrays[0].text.tokenizer, arrays[0].text.vocabulary
+        if any(array.text.tokenizer.first_rule != self.tokenizer.first_rule for array in arrays):
+            raise LessonError(
+                "An index of format 1 cuts words by an earlier rule than the rest do. Build it "
+                "again in a new folder to combine them."
+            )
         if any(array.text.tokenizer != self.tokenizer for array in arrays):
             raise LessonError("Corpora can be combined only when they use the same tokens.")
         vocabularies = dict.fromkeys(array.text.vocabulary for array in arrays)
         if len(vocabularies) > 1:
             self.vocabulary = Vocabulary(word for each in vocabularies for word in each.words)
-        self.parts = [Part(array, self.vocabulary) for array in arrays]
-
-    @staticmethod
-    def of(members: Sequence[Searchable]) -> Searchable:
-        arrays: list[SuffixArray] = []
-        for member in members:
-            arrays += member.arrays if isinstance(member, Combined) else [member.in_memory("")]
-        return members[0] if len(members) == 1 else Combined(arrays)
+        self.parts = list(map(Part, arrays, repeat(self.vocabulary), names or repeat("")))
 
     def match(self, ngram: Sequence[int]) -> Match:
         found = [(part, part.array.match(part.to_own[list(ngram)].tolist())) for part in self.parts]
@@ -90,17 +97,30 @@ class Matches(Match):
 
     def places(self, limit: int, margin: int = 6) -> list[Place]:
         places: list[Place] = []
-        for _, match in self.found:
+        for part, match in self.found:
             if len(places) < limit:
-                places += match.places(limit - len(places), margin)
+                places += map(part.named, match.places(limit - len(places), margin))
         return places
 
 
 def combine(corpora: Sequence[Corpus]) -> Corpus:
     """The first corpus lends its options and its examples."""
-    notes = list(dict.fromkeys(note for corpus in corpora for note in corpus.notes))
-    counts = Combined.of([corpus.counts for corpus in corpora])
-    return replace(corpora[0], counts=counts, notes=notes)
+    if len(corpora) == 1:
+        return corpora[0]
+    arrays: list[SuffixArray] = []
+    names: list[str] = []
+    for corpus in corpora:
+        counts = corpus.counts
+        parts = counts.parts if isinstance(counts, Combined) else []
+        arrays += [part.array for part in parts] or [counts.in_memory("")]
+        names += [part.name or corpus.source.name for part in parts] or [corpus.source.name]
+    documents = [document for corpus in corpora for document in corpus.source.documents]
+    return replace(
+        corpora[0],
+        source=replace(corpora[0].source, documents=documents),
+        counts=Combined(arrays, names),
+        notes=list(dict.fromkeys(note for corpus in corpora for note in corpus.notes)),
+    )
 
 
 def read_together(
@@ -121,4 +141,5 @@ def options_together(sources: Sequence[Source], changes: dict[str, Any]) -> list
         "keep_case": tokenizer.keep_case,
         "punctuation": tokenizer.punctuation,
     }
-    return [source.options.changed(**shared).changed(**changes) for source in sources]
+    options = [source.options.changed(**shared).changed(**changes) for source in sources]
+    return list(map(FirstRuleOptions.of, options)) if tokenizer.first_rule else options

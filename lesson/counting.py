@@ -22,7 +22,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -259,7 +259,8 @@ class SuffixArray:
         start, name = self.source(position)
         number = bisect_right(self.starts, position) - bisect_left(self.starts, start)
         number += self.sentences_before.get(start, 0)
-        return f"{name}, sentence {number:,}".removeprefix(", ")
+        stretch = "document" if self.text.split == "documents" else "sentence"
+        return f"{name}, {stretch} {number:,}".removeprefix(", ")
 
     def source(self, position: int) -> tuple[int, str]:
         sources = [(0, ""), *self.text.sources]
@@ -450,6 +451,14 @@ class Counts(SuffixArray, Searchable):
 
     def ngram(self, order: int, row: int) -> list[str]:
         return self.vocabulary.spell(self.ngram_ids(order, np.array([row]))[0].tolist())
+
+    @remembered()
+    def under_first_rule(self) -> Counts:
+        """With "U.S." as two words. Practice draws on these places, and its links hold a seed."""
+        if self.tokenizer.kind != "words":
+            return self
+        tokenizer = replace(self.tokenizer, first_rule=True)
+        return Counts(Text.of(map(" ".join, self.text.sentences()), tokenizer))
 
     @remembered()
     def without_validation(self) -> tuple[Counts, Text]:

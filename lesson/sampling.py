@@ -15,6 +15,7 @@ from lesson.errors import LessonError
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Prediction
 from lesson.text import END, START, UNKNOWN, Floats, Ints
+from lesson.tokens import START_MARKER, ends_with_stop
 
 MAX_TOKENS = 2_000
 
@@ -47,9 +48,21 @@ class Sampler:
     def _unsmoothed(self) -> bool:
         return isinstance(self.model, AddAlpha) and not self.model.alpha
 
-    def history(self, prompt: str | Sequence[str]) -> list[str]:
-        """With no prompt, the model begins a sentence."""
-        return self.model.history(prompt) or self.model.history(["<s>"])
+    def history(self, prompt: str) -> list[str]:
+        """With no prompt, or one whose sentence is over, the model begins a sentence."""
+        history = self.model.history(prompt)
+        if not history or (ends_with_stop(prompt) and not self._goes_on(history)):
+            return self.model.history([START_MARKER])
+        return history
+
+    def _goes_on(self, history: list[str]) -> bool:
+        """Whether the corpus mostly goes on past this stop, as after "Mr." or inside a story."""
+        counts, order = self.model.counts, self.model.order
+        if not ends_with_stop("".join(history[-3:])):  # these tokens leave punctuation out
+            return False
+        recent = history[-max(2, order - 1) :] if order else history
+        match = counts.longest_continued(counts.exact_ids(recent), end=True)
+        return match.length > 0 and 2 * match.then(END).count < match.count
 
     def _match(self, history: Sequence[int], previous: Match | None = None) -> Match:
         model = self.model
@@ -58,11 +71,13 @@ class Sampler:
         # With no smoothing an unseen context is 0/0, so it is shortened until it has been seen.
         return model.match(history, max(self.min_choices, self._unsmoothed))
 
-    def _odds(self, history: Sequence[int], match: Match) -> tuple[Ints, Ints | Floats]:
+    def _odds(
+        self, history: Sequence[int], match: Match, may_end: bool
+    ) -> tuple[Ints, Ints | Floats]:
         """The tokens that may be drawn, with weights in proportion to their chances."""
         model = self.model
         if self._unsmoothed:
-            ids, weights = match.followers(model.convention.end)
+            ids, weights = match.followers(model.convention.end and may_end)
             if self.temperature == 1 or len(ids) == 1:
                 return ids, weights
             last = np.argsort(ids == END, kind="stable")  # a tie goes to a word, as in the bars
@@ -71,6 +86,8 @@ class Sampler:
         shares = model.distribution(context, model.follower_counts(match))
         if not model.counts.has_unknown:
             shares[ids == UNKNOWN] = 0  # <unk> stands for no word that could be written
+        if not may_end:
+            shares[ids == END] = 0
         return ids, self._tempered(shares)
 
     def _tempered(self, weights: Floats) -> Floats:
@@ -83,7 +100,7 @@ class Sampler:
         model, tokens = self.model, [*self.history(prompt), *written]
         history = model.counts.vocabulary.ids(tokens)
         match = self._match(history)
-        ids, weights = self._odds(history, match)
+        ids, weights = self._odds(history, match, bool(written) or not ends_with_stop(prompt))
         chances = np.zeros(len(model.counts.vocabulary))
         chances[ids] = weights / weights.sum()
         counts, used = model.follower_counts(match), tokens[len(tokens) - match.length :]
@@ -101,9 +118,11 @@ class Sampler:
         for _ in written:
             dice.random()
         first, orders, match, token = len(history), [], None, START
+        may_end = bool(written) or not ends_with_stop(prompt)  # a finished prompt asks for more
         for _ in range(count):
             match = self._match(history, match)
-            token = _draw(*self._odds(history, match), dice.random())
+            token = _draw(*self._odds(history, match, may_end), dice.random())
+            may_end = True
             if token == END:
                 break
             history.append(token)

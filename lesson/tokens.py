@@ -1,25 +1,29 @@
 """Sentences into tokens, and tokens back into text."""
 
-import codecs
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import regex
 
 Kind = Literal["words", "spaces", "characters", "bytes"]
-END_MARKER, START_MARKER = "</s>", "<s>"
-MARKERS = (END_MARKER, START_MARKER, "<unk>")
+END_MARKER, START_MARKER, UNKNOWN_MARKER = MARKERS = ("</s>", "<s>", "<unk>")
+STOPS = frozenset(".!?…।॥。！？؟")
 
 # Chinese and Japanese put no spaces between words, so each ideograph stands alone.
 _LETTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 _JOINER = r"['_\u200c\u200d]|(?<=\d)(?:\.(?=\d)|,(?=\d{3}))"
-_WORD = rf"<unk>|{_RUN}(?:(?:{_JOINER}){_RUN})*|\p{{L}}\p{{M}}*"
-_WORDS = regex.compile(_WORD, regex.V1)
-_WORDS_AND_PUNCTUATION = regex.compile(rf"{_WORD}|(?![\s\p{{C}}])\X", regex.V1)
+_CASED = r"[\p{Lu}\p{Ll}]"
+_INITIALS = rf"{_CASED}(?:\.{_CASED}(?![\p{{L}}\p{{N}}\p{{M}}]))+\.?(?:'[sS]\b)?"
+_WORD = rf"{_RUN}(?:(?:{_JOINER}){_RUN})*|\p{{L}}\p{{M}}*"
+_PUNCTUATION = r"|(?![\s\p{C}])\X"
+_WORDS = {  # by `first_rule`, then by `punctuation`
+    first_rule: [regex.compile(f"{whole}|{_WORD}{more}", regex.V1) for more in ("", _PUNCTUATION)]
+    for first_rule, whole in ((False, f"<[uU][nN][kK]>|{_INITIALS}"), (True, "<unk>"))
+}
 _CHARACTERS = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060\ufeff"))
 _PLAIN = _INVISIBLE | str.maketrans("‘’ʼ“”", "'''\"\"")
@@ -35,8 +39,8 @@ _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,;:!?)%।](?: |$))")
 class Tokenizer:
     """What counts as one token.
 
-    >>> Tokenizer().tokens("Don’t stop, Sam!")
-    ["don't", 'stop', 'sam']
+    >>> Tokenizer().tokens("Don’t stop, U.S. Mail!")
+    ["don't", 'stop', 'u.s.', 'mail']
     >>> Tokenizer("bytes").tokens("né")
     ['n', '<0xC3>', '<0xA9>']
     """
@@ -44,6 +48,7 @@ class Tokenizer:
     kind: Kind = "words"
     keep_case: bool = False
     punctuation: bool = False
+    first_rule: bool = False  # as in an index of format 1: "U.S." is two words, <UNK> a word
 
     @property
     def spaced(self) -> bool:
@@ -55,6 +60,12 @@ class Tokenizer:
         return "word" if self.spaced else self.kind.removesuffix("s")
 
     def tokens(self, sentence: str) -> list[str]:
+        tokens = self._cut(sentence)
+        if self.spaced and "<" in sentence and not self.first_rule:
+            return [UNKNOWN_MARKER if t.lower() == UNKNOWN_MARKER else t for t in tokens]
+        return tokens
+
+    def _cut(self, sentence: str) -> list[str]:
         if self.kind == "spaces":
             return sentence.split()
         if self.kind == "bytes":
@@ -62,7 +73,7 @@ class Tokenizer:
         if self.kind == "characters":
             pattern, sentence = _CHARACTERS, sentence.translate(_INVISIBLE)
         else:
-            pattern = _WORDS_AND_PUNCTUATION if self.punctuation else _WORDS
+            pattern = _WORDS[self.first_rule][self.punctuation]
             sentence = (sentence if self.keep_case else sentence.lower()).translate(_PLAIN)
         # Letting other threads in after every match would make a busy server crawl.
         return pattern.findall(unicodedata.normalize("NFC", sentence), concurrent=False)
@@ -100,27 +111,21 @@ class Tokenizer:
     def prose(self, tokens: Iterable[str]) -> str:
         """Tokens as running text. Bytes that are not UTF-8 appear as �."""
         if self.kind == "bytes":
-            return printable(_as_bytes(tokens).decode(errors="replace"))
+            return printable(as_bytes(tokens).decode(errors="replace"))
         if self.kind == "words":
             return _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(tokens))
         return printable((" " if self.spaced else "").join(tokens))
-
-    def pieces(self, tokens: Sequence[str], spans: Iterable[range]) -> Iterator[str]:
-        """The same running text, cut where the spans end, but never inside a character."""
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        for span in spans:
-            part = tokens[span.start : span.stop]
-            if self.kind == "bytes":
-                yield printable(decoder.decode(_as_bytes(part), final=span.stop == len(tokens)))
-            else:
-                yield self.prose(["", *part])
 
     def label(self, tokens: Iterable[str]) -> str:
         """Tokens as a label, with white space made visible."""
         return (" " if self.spaced else "").join(map(visible, tokens))
 
 
-def _as_bytes(tokens: Iterable[str]) -> bytes:
+def ends_with_stop(text: str) -> bool:
+    return text.rstrip(" \t\n\"'”’»)]")[-1:] in STOPS
+
+
+def as_bytes(tokens: Iterable[str]) -> bytes:
     return b"".join(_BYTES.get(token) or token.encode() for token in tokens)
 
 

@@ -11,6 +11,7 @@ from lesson.combining import read_together
 from lesson.copying import Copies
 from lesson.corpus import find
 from lesson.sampling import MAX_TOKENS, Sampler
+from lesson.spelling import written_out
 
 
 @click.command()
@@ -34,9 +35,10 @@ def generate(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Let the model write."""
+    """Let the model write. Here α is 0 unless you give it."""
+    options["alpha"] = options["alpha"] or 0
     corpus = read_together([find(name).for_generating() for name in corpora], options, window)
-    model, tokenizer = corpus.model(), corpus.counts.tokenizer
+    model = corpus.model()
     seed = secrets.randbelow(10**6) if seed is None else seed
     sampler = Sampler(model, 0 if greedy else temperature, min_choices or 0)
     written = sampler.generate(prompt, count, seed)
@@ -44,8 +46,8 @@ def generate(
     if not model.convention.end:
         notes.append("This convention has no </s>, so only --count stops the text.")
     if corpus.options.smoothing == "add-alpha" and corpus.options.alpha:
-        notes.append("α lets any token follow any other. Use --alpha 0 for the counts alone.")
-    text = tokenizer.prose([*tokenizer.typed(prompt), *written.tokens])
+        notes.append("α lets any token follow any other. Leave --alpha out for the counts alone.")
+    text = "".join(written_out(corpus, prompt, written.tokens))
     fields = {
         "tokens": written.tokens,
         "text": text,

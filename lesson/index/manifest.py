@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lesson.errors import LessonError
 from lesson.options import READING, Options
+from lesson.tokens import Tokenizer
 
-FORMAT = 1
+FORMAT = 2  # format 1 differs only in its word rule: see `Tokenizer.first_rule`
 NAME = "manifest.json"
 
 
@@ -30,6 +31,22 @@ def write_durably(path: Path, data: bytes | memoryview) -> None:
         os.fsync(file.fileno())
 
 
+class FirstRuleOptions(Options):
+    """Whatever is asked of an index of format 1, or added to it, is cut as its own text was."""
+
+    @staticmethod
+    def of(options: Options) -> Options:
+        return FirstRuleOptions(**asdict(options))
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return replace(super().tokenizer, first_rule=super().tokenizer.spaced)
+
+    @property
+    def reading(self) -> Options:
+        return self.of(super().reading)
+
+
 @dataclass
 class Manifest:
     reading: dict[str, Any]
@@ -37,10 +54,11 @@ class Manifest:
     vocabulary_checksum: int = 0
     shards: list[dict[str, Any]] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)  # of the files indexed
+    format: int = FORMAT
 
     @property
     def options(self) -> Options:
-        return Options(**self.reading)
+        return (FirstRuleOptions if self.format == 1 else Options)(**self.reading)
 
     def check_reading(self, options: Options) -> None:
         for name in READING:
@@ -52,7 +70,7 @@ class Manifest:
 
     def save(self, folder: Path) -> None:
         body = asdict(self)
-        whole = {"format": FORMAT, "checksum": _checksum(body), **body}
+        whole = {"format": body.pop("format"), "checksum": _checksum(body), **body}
         write_durably(folder / "manifest.new", json.dumps(whole, indent=1).encode())
         (folder / "manifest.new").replace(folder / NAME)
 
@@ -69,14 +87,14 @@ class Manifest:
             version = body.pop("format")
         except (ValueError, KeyError, TypeError, AttributeError):
             raise damaged(path, "cannot be read") from None
-        if version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             raise LessonError(
-                f"The index {folder} has format {version}, and this release reads format "
-                f"{FORMAT}. Upgrade ngram-lesson."
+                f"The index {folder} has format {version}, and this release reads formats "
+                f"up to {FORMAT}. Upgrade ngram-lesson."
             )
         if body.pop("checksum", None) != _checksum(body):
             raise damaged(path, "has been changed")
-        return Manifest(**body)
+        return Manifest(**body, format=version)
 
 
 def _checksum(body: dict[str, Any]) -> int:

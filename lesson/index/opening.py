@@ -41,5 +41,5 @@ def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
 def open_index(folder: Path, options: Options) -> Combined:
     manifest = Manifest.load(folder)
     manifest.check_reading(options)
-    tokenizer, vocabulary = options.tokenizer, read_vocabulary(folder, manifest)
+    tokenizer, vocabulary = manifest.options.tokenizer, read_vocabulary(folder, manifest)
     return Combined([Shard(folder, entry, tokenizer, vocabulary) for entry in manifest.shards])

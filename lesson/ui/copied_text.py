@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from lesson.copying import Copies
 from lesson.counting import Searchable
-from lesson.ui import safe, working
+from lesson.spelling import written_out
+from lesson.ui import safe, shelf, working
 from lesson.ui.safe import Html, tag
 
 
@@ -14,9 +15,11 @@ def coloured(
     """The text with its copies marked and numbered, and the list of where each stands."""
     tokenizer, copies = counts.tokenizer, Copies.of(counts, tokens)
     shortest = 4 if tokenizer.spaced else 15
-    pieces: list[object] = [tag("b", tokenizer.prose(tokenizer.typed(prompt)))]
+    opening, *written = written_out(shelf.for_writing(shelf.LARGE), prompt, tokens)
+    pieces: list[object] = [tag("b", opening)]
     places: list[Html] = []
-    for span, text in zip(spans := copies.spans(), tokenizer.pieces(tokens, spans), strict=True):
+    for span in copies.spans():
+        text = "".join(written[span.start : span.stop])
         if len(span) < shortest:
             pieces.append(text)
             continue
