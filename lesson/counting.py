@@ -455,9 +455,11 @@ class Counts(SuffixArray, Searchable):
     @remembered()
     def under_first_rule(self) -> Counts:
         """With "U.S." as two words. Practice draws on these places, and its links hold a seed."""
-        if self.tokenizer.kind != "words":
-            return self
         tokenizer = replace(self.tokenizer, first_rule=True)
+        if tokenizer.kind != "words" or all(
+            tokenizer.tokens(word) == [word] for word in self.vocabulary.words if "." in word
+        ):
+            return self
         return Counts(Text.of(map(" ".join, self.text.sentences()), tokenizer))
 
     @remembered()

@@ -1,15 +1,16 @@
-import math
 import re
-import shutil
-import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lesson
-from lesson.arpa import arpa
+from lesson.arpa import arpa, as_lines
+from lesson.smoothing import build_model
+from lesson.studies import Split
 from tests.brute_force import heldouts, lines, sentences
+from tests.conftest import shared
+from tests.kenlm_scores import kenlm_perplexity
 
 METHODS = [
     "backoff",
@@ -86,15 +87,27 @@ def test_speeches_score_as_under_kenlm(speeches, n):
     )
 
 
-@pytest.mark.skipif(not shutil.which("query"), reason="KenLM is not on PATH")
 @pytest.mark.parametrize(
     ("smoothing", "n"),
     [*((name, 3) for name in METHODS), ("kneser-ney", 1), ("modified-kneser-ney", 5)],
 )
 def test_kenlm_loads_the_file(speeches, tmp_path, smoothing, n):
     model = speeches.model(n=n, smoothing=smoothing)
-    (path := tmp_path / "model.arpa").write_text("".join(arpa(model)), encoding="utf-8")
-    text = lines(speeches.heldout.sentences()) + "\n"
-    printed = subprocess.check_output(["query", "-v", "summary", path], input=text.encode())
-    theirs = float(re.search(rb"including OOVs:\s+(\S+)", printed)[1])
-    assert math.isclose(theirs, lesson.score(model, speeches.heldout).perplexity, rel_tol=1e-6)
+    theirs = kenlm_perplexity("".join(arpa(model)), as_lines(speeches.heldout), tmp_path)
+    assert theirs == pytest.approx(lesson.score(model, speeches.heldout).perplexity, rel=1e-6)
+
+
+@pytest.mark.parametrize("tokens", ["words", "characters"])
+def test_kenlm_agrees_on_a_books_held_out_tenth(tmp_path, tokens):
+    book = lesson.load(shared("texts/alice.txt"), tokens=tokens)
+    split, options = Split.of(book), book.options.changed(n=3, smoothing="interpolation")
+    file = "".join(arpa(build_model(split.training, options)))
+    theirs = kenlm_perplexity(file, as_lines(split.heldout), tmp_path)
+    assert theirs == pytest.approx(split.result(options).perplexity, rel=1e-6)
+
+
+def test_kenlm_finds_one_unknown_word_however_it_was_spelt(tmp_path):
+    corpus = lesson.from_text("a <UNK> b\nb <unk> a <UNK>", tokens="spaces")
+    model = corpus.model(smoothing="kneser-ney")
+    theirs = kenlm_perplexity("".join(arpa(model)), "a <UNK> zebra b", tmp_path)
+    assert theirs == pytest.approx(lesson.score(model, "a <UNK> zebra b").perplexity, rel=1e-6)

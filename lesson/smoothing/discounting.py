@@ -73,10 +73,16 @@ class KneserNey(AbsoluteDiscounting):
         return self.tables.continuations(order, self.convention.start, self.convention.end)
 
     def _shorter_context(self, order: int) -> str:
-        return (
+        note = (
             f"{super()._shorter_context(order)}. There it uses continuation counts, so its values "
             f"are not those of Kneser-Ney with n = {order}"
         )
+        if not self.convention.start:
+            note += (
+                f". Without <s>, nothing stands before a {order}-gram that only opens sentences, "
+                "so it counts as 0 and can rank last"
+            )
+        return note
 
 
 class ModifiedKneserNey(KneserNey):

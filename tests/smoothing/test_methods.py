@@ -132,3 +132,9 @@ def test_a_discount_that_takes_a_whole_count_is_explained():
     bigram = model.steps("the", "cat")[-1]
     assert (bigram.count, bigram.own) == (3, 0)
     assert "No 2-gram has a count of exactly 4" in model.notes[-1]
+
+
+def test_an_ngram_that_only_opens_sentences_is_explained():
+    model = lesson.load("wiki").model(n=3, smoothing="modified-kneser-ney")
+    assert model.steps("the", "cat")[-1].count == 0
+    assert "only opens sentences" in model.next("the").notes[0]
