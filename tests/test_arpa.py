@@ -65,12 +65,12 @@ def test_what_arpa_cannot_hold_is_refused_and_writes_nothing(cli, tmp_path, opti
     assert not out.exists()
 
 
-# KenLM 4cb443e on the tokens of `speeches`, one sentence a line: `lmplz -o N`, then `query`.
+# KenLM 0.3.0 on the tokens of `speeches`, one sentence a line: `lmplz -o N`, then `query`.
 KENLM_ON_SPEECHES = {
-    2: (199.64072305640047, 182.09946981161934),
-    3: (163.4481881034971, 148.74553626877818),
-    4: (158.10225452622728, 143.86824810071377),
-    5: (157.65908650803576, 143.4786427861373),
+    2: (199.7352472430694, 182.18561414907865),
+    3: (163.5539230335128, 148.8421320574374),
+    4: (158.20136708920327, 143.95874905480395),
+    5: (157.7584748566068, 143.5694213027764),
 }
 
 
