@@ -25,16 +25,16 @@ from lesson import folders
 from lesson.corpus import bundled_corpora, find
 from lesson.errors import LessonError
 from lesson.folders import ROOT
-from lesson.ui import hosting
+from lesson.ui import hosting, internals
 from lesson.ui.hosting import HOSTING
-
-_STATIC = Path(st.__file__).parent / "static"
 
 
 @cache
 def _compressible() -> dict[str, Path]:
-    found = (path for path in (_STATIC / "static").rglob("*") if path.suffix in (".js", ".css"))
-    return {path.relative_to(_STATIC).as_posix(): path for path in found}
+    found = (
+        path for path in (internals.STATIC / "static").rglob("*") if path.suffix in (".js", ".css")
+    )
+    return {path.relative_to(internals.STATIC).as_posix(): path for path in found}
 
 
 @cache
@@ -81,8 +81,6 @@ def server_config(host: str, port: int | None, public_url: str | None) -> dict[s
             raise LessonError("--public-url must look like https://example.org/ngrams/.")
         config["server.baseUrlPath"] = public.path.strip("/")
         config["server.corsAllowedOrigins"] = [f"{public.scheme}://{public.netloc}"]
-        if public.scheme == "https":  # uploads from another site's iframe need these
-            config |= {"server.xsrfCookieSameSite": "none", "server.xsrfCookiePartitioned": True}
     return config
 
 
@@ -112,7 +110,7 @@ def launch(
     config = server_config(host, port, public_url)
     HOSTING.public_url = public_url and public_url.rstrip("/") + "/"
     HOSTING.megabytes = megabytes or HOSTING.megabytes
-    hosting.forbid_address_lookups()
+    internals.forbid_address_lookups()
 
     @asynccontextmanager
     async def announce(app: st.App) -> AsyncIterator[None]:

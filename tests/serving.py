@@ -50,10 +50,10 @@ def running(command, port, base="/", **options):
             process.wait()
 
 
-def lesson_server(*arguments, port=None, base="/"):
+def lesson_server(*arguments, port=None, base="/", **options):
     port = port or free_port()
     command = [sys.executable, "-m", "lesson", "serve", "--no-browser", "--port", port, *arguments]
-    return running(command, port, base)
+    return running(command, port, base, **options)
 
 
 def streamlit_server(script, *arguments, **options):

@@ -3,20 +3,14 @@ import subprocess
 import sys
 import threading
 import time
-import weakref
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
-import pytest
 
-import lesson
-from lesson.files import Document
-from lesson.launcher import server_config
 from lesson.memo import remembered
-from lesson.options import Options
-from lesson.ui import holdings, hosting, shelf
+from lesson.ui import hosting
 from tests.conftest import ROOT
 from tests.serving import free_port, lesson_server, running
 
@@ -69,11 +63,6 @@ def test_the_rooms_addresses_come_from_the_network_cards(monkeypatch):
     assert "Anyone who can reach this computer" in hosting.who_can_reach("0.0.0.0")
 
 
-def test_an_https_address_lets_uploads_work_in_an_iframe():
-    config = server_config("127.0.0.1", None, "https://example.org/ngrams/")
-    assert (config["server.baseUrlPath"], config["server.xsrfCookieSameSite"]) == ("ngrams", "none")
-
-
 def test_work_is_done_once_when_everyone_asks_at_once():
     calls, together = [], threading.Barrier(20)
 
@@ -89,26 +78,3 @@ def test_work_is_done_once_when_everyone_asks_at_once():
     with ThreadPoolExecutor(20) as pool:
         results = set(pool.map(ask, [SimpleNamespace()] * 20))
     assert len(calls) == len(results) == 1
-
-
-def test_texts_share_a_budget_and_leave_with_their_learner(monkeypatch):
-    monkeypatch.setattr(hosting.HOSTING, "megabytes", 1)
-    gone = SimpleNamespace(is_active_session=lambda session: False)
-    monkeypatch.setattr(
-        holdings, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: gone)
-    )
-    first, second = holdings.Holdings(), holdings.Holdings()
-
-    def read(learner, words):
-        return learner.read(shelf.own_source([Document("", "word " * words)]), Options())
-
-    counts = weakref.ref(read(first, 7_000).counts)
-    read(second, 10)
-    with pytest.raises(lesson.LessonError, match="of the server's 1 MB"):
-        read(second, 7_000)
-    assert second.read(second.source, Options()).counts.word_count == 10
-    holdings.sweep(time.monotonic() + holdings.GRACE / 2)
-    assert counts()
-    holdings.sweep(time.monotonic() + holdings.GRACE + 1)
-    assert counts() is None
-    assert read(second, 7_000).counts.word_count == 7_000

@@ -23,12 +23,12 @@ class Record(BaseModel):
     time: Annotated[float, Field(ge=0, le=1e11)] = 0  # of the first try, in Unix seconds
 
     def drafted(self, answer: str) -> Record:
-        return self.model_copy(update={"answer": answer, "checked": False})
+        return self.model_copy(update={"answer": answer, "checked": False, "right": False})
 
-    def answered(self, answer: str, grade: Grade) -> Record:
-        changes: dict[str, object] = {"answer": answer, "checked": True}
-        repeated = self.checked and answer == self.answer
-        if grade.verdict != "retry" and not repeated:
+    def answered(self, grade: Grade) -> Record:
+        """A blank that is handed in is no attempt, and nor is checking the same answer twice."""
+        changes: dict[str, object] = {"checked": True}
+        if grade.verdict != "retry" and not (self.checked or self.is_blank):
             right = grade.verdict == "correct"
             changes |= {"tries": self.tries + 1, "right": right}
             if not self.tries:
@@ -39,17 +39,18 @@ class Record(BaseModel):
         return self.model_copy(update={"revealed": True, "time": self.time or time.time()})
 
     @property
+    def is_blank(self) -> bool:
+        return not self.answer.strip("; ")
+
+    @property
     def attempted(self) -> bool:
         """Looking at the solution first counts as a miss."""
         return bool(self.tries or self.revealed)
 
 
-def read_records(stored: dict[str, str]) -> tuple[dict[str, Record], int]:
-    """The records, and how many items this release cannot read."""
-    records = {}
-    for name, item in stored.items():
-        try:
-            records[name] = Record.model_validate_json(item)
-        except ValidationError:
-            continue
-    return records, len(stored) - len(records)
+def read_record(item: str | None) -> Record | None:
+    """None if there is none, or if this release cannot read it."""
+    try:
+        return Record.model_validate_json(item) if item else None
+    except ValidationError:
+        return None

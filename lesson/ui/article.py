@@ -41,7 +41,7 @@ def article(name: str) -> None:
             case ["try", *wanted]:
                 with st.container(horizontal=True, key=f"tries-{place}"):
                     for each in wanted:
-                        go = partial(questions.open_in_widget, TRIES[each].settings)
+                        go = partial(questions.set_widget, TRIES[each].settings)
                         st.button(
                             f"Try this: {TRIES[each].title}", key=f"to-widget-{each}", on_click=go
                         )

@@ -25,6 +25,7 @@ from lesson.ui.parts import (
     widget,
     writing,
 )
+from lesson.ui.visit import visit
 
 _QUIZ = "quiz-"
 _FAIR_TEST = 1_000  # tokens
@@ -89,11 +90,9 @@ def show(name: str) -> None:
     def draw() -> None:
         with controls.explained():
             part.draw()
-        if st.session_state["page"] not in ("present", "embed"):
-            names = [
-                *part.settings,
-                *settings.CORPUS * bool(name == "practice" and settings.get("own_corpus")),
-            ]
+        if visit().page not in ("present", "embed"):
+            on_own = name == "practice" and settings.get("own_corpus")
+            names = [*part.settings, *(settings.CORPUS if on_own else ())]
             always = {"mode": name} if part.page == "practice" else {}
             sharing.share(name, part.title, part.page, names, always)
 
@@ -112,13 +111,13 @@ def corpus_bar(page: str) -> bool:
     with row:
         corpus_controls.picker(shelf.LARGE)
     corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
-    if corpus and st.session_state["page"] != "present":
+    if corpus and visit().page != "present":
         with row:
             safe.show(safe.small(corpus_controls.summary(corpus)))
         if not generating and corpus.counts.word_count < _FAIR_TEST:
             safe.show(safe.notes([_TOO_SMALL]))
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options, conventions=not generating)
-    if generating and st.session_state["page"] != "present":
+    if generating and visit().page != "present":
         corpus_controls.combining_drawer()
     return corpus is not None

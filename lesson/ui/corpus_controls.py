@@ -10,8 +10,10 @@ from lesson.corpus import Corpus
 from lesson.errors import LessonError
 from lesson.options import READING, Options
 from lesson.text import START
-from lesson.ui import controls, own_text, safe, settings, shelf
+from lesson.ui import controls, own_text, safe, settings, shelf, text_forms
+from lesson.ui.own_text import OWN
 from lesson.ui.safe import tag
+from lesson.ui.visit import passing
 
 _EDITABLE = 20_000  # characters
 _TOKENS = {
@@ -35,7 +37,7 @@ def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
         then()
 
     settings.open_on(default)
-    titles = {name: name for name in shelf.names()} | {shelf.OWN: "your own text"}
+    titles = {name: shelf.title(name) for name in shelf.names()}
     controls.choice("Corpus", "corpus", default, titles, then=changed)
 
 
@@ -43,15 +45,18 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
     """The corpus; or else why there is none, and what will mend that."""
     try:
         return read()
+    except own_text.Fetching as waiting:
+        safe.show(tag("p.note.fetching", waiting, role="status"))
     except shelf.NoText as missing:
         safe.show(safe.notes([str(missing)]))
-        own_text.form()
+        text_forms.form()
     except LessonError as error:
         safe.problem(error)
         if settings.among(READING):
             st.button("Use the usual tokens", on_click=settings.clear, args=READING)
-        if settings.get("corpus") == shelf.OWN:
-            own_text.form()
+        if settings.get("corpus") == OWN:
+            st.button("Try again", on_click=own_text.try_again)
+            text_forms.form()
     return None
 
 
@@ -60,9 +65,9 @@ def summary(corpus: Corpus) -> str:
 
 
 def corpus_drawer(corpus: Corpus) -> None:
-    if st.session_state.pop("show-corpus", False):
-        st.session_state["drawer-corpus"] = True
-    drawer = controls.drawer("See the corpus, edit it, or use your own text", "corpus")
+    given = passing().get("given")  # a text that has just been given shows how it was read
+    title = "See the corpus, edit it, or use your own text"
+    drawer = controls.drawer(title, f"corpus-{given}", expanded=bool(given))
     if not drawer.open:
         return
     source, counts = corpus.source, corpus.counts
@@ -84,8 +89,11 @@ def corpus_drawer(corpus: Corpus) -> None:
                 then=partial(settings.clear, "heldout"),
             )
         if len(source.documents) == 1 and len(source.documents[0].text) <= _EDITABLE:
-            own_text.editor(corpus)
-        own_text.form()
+            text_forms.editor(corpus, is_stored=not (source.bundled or settings.get("text")))
+        if settings.get("text") and own_text.listing():
+            back = partial(settings.clear, *settings.TIED_TO_CORPUS)
+            st.button("Go back to my own text", on_click=back)
+        text_forms.form()
 
 
 def counting_drawer(options: Options, conventions: bool = True) -> None:
@@ -100,17 +108,19 @@ def counting_drawer(options: Options, conventions: bool = True) -> None:
             controls.choice("Tokens", "tokens", options.tokens, _TOKENS, then=forget)
             controls.choice("Sentences end", "split", options.split, _SPLITS)
             if options.tokens == "words":
-                controls.bound(st.checkbox, "Keep capitals", "keep_case", options.keep_case)
-                controls.bound(st.checkbox, "Keep punctuation", "punctuation", options.punctuation)
+                controls.setting(st.checkbox, "Keep capitals", "keep_case", options.keep_case)
+                controls.setting(
+                    st.checkbox, "Keep punctuation", "punctuation", options.punctuation
+                )
 
 
 def _convention_controls(options: Options) -> None:
     reset = partial(settings.clear, *settings.SWITCHES)
     controls.choice("Convention", "convention", options.convention, PRESET_NAMES, then=reset)
     with controls.row("switches"):
-        controls.bound(st.checkbox, "Start with `<s>`", "start", options.rules.start)
-        controls.bound(st.checkbox, "End with `</s>`", "end", options.rules.end)
-        controls.bound(st.checkbox, "Put `<unk>` in V", "unknown", options.rules.unknown)
+        controls.setting(st.checkbox, "Start with `<s>`", "start", options.rules.start)
+        controls.setting(st.checkbox, "End with `</s>`", "end", options.rules.end)
+        controls.setting(st.checkbox, "Put `<unk>` in V", "unknown", options.rules.unknown)
     with controls.row("rules"):
         controls.choice("|V| counts", "vocabulary", options.vocabulary, VOCABULARY_RULES)
         controls.choice("Perplexity's m counts", "length", options.length, LENGTH_RULES)
@@ -121,15 +131,15 @@ def combining_drawer() -> None:
     if not drawer.open:
         return
     first, also = settings.get("corpus", shelf.LARGE), settings.get("also", "").split("/")
-    keys: dict[str, str] = {}
 
-    def ticked() -> None:
-        names = [name for name, key in keys.items() if st.session_state[key] and name != first]
-        settings.update(also="/".join(names) or None)
+    def tick(name: str, ticked: bool) -> None:
+        others = [each for each in settings.get("also", "").split("/") if each not in ("", name)]
+        settings.update(also="/".join([*others, name] if ticked else others) or None)
 
     with drawer, st.container(horizontal=True):
         for name in shelf.names():
-            keys[name] = controls.hold(f"also-{name}", name == first or name in also)
-            if name != shelf.OWN or shelf.has_own_text():
-                title = "your own text" if name == shelf.OWN else safe.label(name)
-                st.checkbox(title, key=keys[name], on_change=ticked, disabled=name == first)
+            if name != OWN or shelf.has_own_text():
+                title = shelf.title(name) if name == OWN else safe.label(name)
+                ticked = name == first or name in also
+                wiring = controls.wired(f"also-{name}", ticked, partial(tick, name))
+                st.checkbox(title, ticked, disabled=name == first, **wiring)

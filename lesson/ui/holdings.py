@@ -1,133 +1,120 @@
-"""Learners' own texts: each visible to its owner alone, all within one memory budget."""
+"""The memory that learners' choices take: their own texts, and unusual readings of ours.
+
+Each thing lives only while some learner holds it, and all of them fit in one budget.
+"""
 
 from __future__ import annotations
 
 import gc
 import threading
 import time
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from lesson.corpus import Corpus, Source
+from lesson.corpus import Corpus
 from lesson.errors import LessonError
-from lesson.options import Options
-from lesson.ui.heavy_work import politely
+from lesson.ui import internals, visit
 from lesson.ui.hosting import HOSTING
+
+Value = TypeVar("Value")
 
 # Bytes a token: for its counts and tables, and for the models and trials that compare methods.
 COUNTED, STUDIED = 80, 400
-GRACE = 120  # seconds for a learner whose connection dropped to come back
-_KEPT = 3  # ways of reading one text
+GRACE = 30  # seconds after a learner leaves; one who returns later sends their text again
 
-_everyone: dict[Holdings, str] = {}  # with their session's id
+
+@dataclass(eq=False)
+class _Thing:
+    key: Hashable
+    size: int = 0
+    value: Any = None
+    making: threading.Lock = field(default_factory=threading.Lock)
+
+
+_everyone: set[Holdings] = set()
 _ledger = threading.RLock()
 
 
+def _things() -> dict[Hashable, _Thing]:
+    return {thing.key: thing for each in _everyone for thing in each.slots.values()}
+
+
 class Holdings:
-    def __init__(self) -> None:
-        self.source: Source | None = None
-        self.kept: dict[Hashable, Any] = {}
-        self.charges: dict[Hashable, int] = {}
+    """One learner's things. A slot names a use, and holds only the latest thing put to it."""
+
+    def __init__(self, session: str | None = None) -> None:
+        self.session = session or internals.session_id()
+        self.slots: dict[Hashable, _Thing] = {}
         self.last_seen = time.monotonic()
 
-    def charge(self, key: Hashable, size: int) -> None:
-        """Reserve memory, giving up this learner's other readings before refusing."""
+    def get(self, slot: Hashable) -> Any:
+        thing = self.slots.get(slot)
+        return thing and thing.value
+
+    def hold(self, slot: Hashable, key: Hashable, size: int, make: Callable[[], Value]) -> Value:
+        """The thing named `key`, which is made only if nobody has it and `size` bytes are free."""
+        if slot in self.slots and self.slots[slot].key != key:
+            self.drop(slot)
         with _ledger:
-            if size <= self.charges.get(key, 0):
-                self.charges[key] = size
-                return
-            others = sum(sum(each.charges.values()) for each in _everyone if each is not self)
-            if size > (free := HOSTING.megabytes * 10**6 - others):
+            if not _everyone:
+                threading.Thread(target=_sweep_forever, daemon=True).start()
+            _everyone.add(self)
+            if (thing := self.slots.get(slot)) is None:
+                thing = self.slots[slot] = _things().get(key) or _Thing(key)
+        try:
+            with thing.making:
+                if thing.value is None:
+                    self._charge(thing, size)
+                    thing.value = make()
+        finally:
+            if thing.value is None:
+                self.drop(slot)
+        return thing.value  # type: ignore[no-any-return]
+
+    def _charge(self, thing: _Thing, size: int) -> None:
+        with _ledger:
+            taken = sum(other.size for other in _things().values() if other is not thing)
+            if size > (free := HOSTING.megabytes * 10**6 - taken):
                 raise LessonError(
                     f"This needs about {size // 10**6 + 1:,} MB, and only {free // 10**6:,} MB of "
                     f"the server's {HOSTING.megabytes:,} MB for learners' texts is free. Use a "
                     "shorter text, or words rather than characters, or try again later."
                 )
-            spare = [other for other in self.charges if other != key]
-            while spare and (
-                len(spare) >= _KEPT or size + sum(map(self.charges.__getitem__, spare)) > free
-            ):
-                self._drop(spare.pop(0))
-            self.charges[key] = size
-            if not _everyone:
-                threading.Thread(target=_sweep_forever, daemon=True).start()
-            context = get_script_run_ctx()
-            _everyone[self] = context.session_id if context else ""
-
-    def _drop(self, *keys: Hashable) -> None:
-        freed = sum(self.charges.pop(key, 0) for key in keys)
-        for key in keys:
-            self.kept.pop(key, None)
-        if freed > 50 * 10**6:
-            gc.collect()  # counts and their models refer to each other
-
-    def clear(self) -> None:
-        with _ledger:
-            self.source = None
-            self._drop(*self.charges)
-
-    def read(self, source: Source, reading: Options, hold_out: bool = False) -> Corpus:
-        """Count a text. If it is a new one, it replaces the old only once it has been read."""
-        key = (id(source), reading, hold_out)
-        if key not in self.kept:
-            size = sum(len(document.text) for document in source.documents)
-            if reading.tokens == "bytes":
-                size = sum(len(each.text.encode(errors="replace")) for each in source.documents)
-            self.charge(key, COUNTED * (size // 5 if reading.tokenizer.spaced else size))
-            try:
-                with st.spinner("Counting your text…"), politely():
-                    corpus = source.read(reading, hold_out)
-                self.charge(key, COUNTED * _tokens(corpus) + size)
-                self.kept[key] = corpus
-            finally:
-                if key not in self.kept:
-                    self._drop(key)
-        with _ledger:
-            if source is not self.source:
-                self._drop(*(old for old in self.charges if old != key))
-                self.source = source
-        return self.kept[key]  # type: ignore[no-any-return]
+            thing.size = size
 
     def allow_studies(self, corpus: Corpus) -> None:
-        for key, kept in list(self.kept.items()):
-            if kept.counts is corpus.counts:
-                self.charge(key, STUDIED * _tokens(corpus))
+        size = STUDIED * (corpus.counts.word_count + 2 * corpus.counts.sentence_count)
+        for thing in list(self.slots.values()):
+            if getattr(thing.value, "counts", None) is corpus.counts and thing.size < size:
+                self._charge(thing, size)
 
-    def keep(self, key: Hashable, corpus: Corpus) -> Corpus:
-        """Hold a combination that includes this learner's text."""
-        self.charge(key, 100 * len(corpus.counts.vocabulary))
-        return self.kept.setdefault(key, corpus)  # type: ignore[no-any-return]
-
-
-def _tokens(corpus: Corpus) -> int:
-    return corpus.counts.word_count + 2 * corpus.counts.sentence_count
+    def drop(self, *slots: Hashable) -> None:
+        with _ledger:
+            freed = sum(self.slots.pop(slot).size for slot in slots if slot in self.slots)
+        if freed > 20 * 10**6:
+            gc.collect()  # counts and their models refer to each other
 
 
 def mine() -> Holdings:
-    if "holdings" not in st.session_state:
-        st.session_state["holdings"] = Holdings()
-    return st.session_state["holdings"]  # type: ignore[no-any-return]
+    return visit.mine(Holdings)
 
 
 def sweep(now: float) -> bool:
-    """Drop the texts of learners who have left. Returns whether anyone holds any still."""
+    """Drop what learners who have left held. Returns whether anyone holds anything still."""
     with _ledger:
-        for holdings, session in list(_everyone.items()):
-            if not runtime.exists() or runtime.get_instance().is_active_session(session):
+        for holdings in list(_everyone):
+            if internals.is_connected(holdings.session):
                 holdings.last_seen = now
             elif now - holdings.last_seen > GRACE:
-                holdings.clear()
-                del _everyone[holdings]
+                holdings.slots.clear()
+                _everyone.remove(holdings)
         remaining = bool(_everyone)
     gc.collect()
     return remaining
 
 
 def _sweep_forever() -> None:
-    time.sleep(30)
+    time.sleep(GRACE / 2)
     while sweep(time.monotonic()):
-        time.sleep(30)
+        time.sleep(GRACE / 2)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import psutil
 import streamlit as st
-from streamlit import net_util
 
 
 @dataclass
@@ -18,11 +17,6 @@ class Hosting:
 
 
 HOSTING = Hosting()
-
-
-def forbid_address_lookups() -> None:
-    """Streamlit would ask an outside service for our address when it meets an unknown origin."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
 def is_loopback(host: str) -> bool:

@@ -1,5 +1,7 @@
 """The projector's view: one part at a time, in large type, with no prose."""
 
+from typing import Any
+
 import segno
 import streamlit as st
 
@@ -7,6 +9,7 @@ from lesson.ui import browser, catalogue, controls, questions, safe, settings
 from lesson.ui.hosting import room_addresses, who_can_reach
 from lesson.ui.safe import tag
 from lesson.ui.tries import TRIES
+from lesson.ui.visit import passing
 
 _ROOM = "room"
 _STEPS = list(TRIES.values())
@@ -18,7 +21,7 @@ def _go(step: int) -> None:
     settings.update(part="widget", step=step)
 
 
-def present() -> None:
+def present(home: Any) -> None:
     browser.style("presenter.css")
     parts = catalogue.parts()
     titles = {name: part.title for name, part in parts.items()} | {_ROOM: "Join on your phone"}
@@ -27,23 +30,21 @@ def present() -> None:
         settings.clear("part")
     step = min(settings.get("step", 0), len(_STEPS))
     # A link may name a step alone, without that step's settings.
-    if step and not st.session_state.get("presenting"):
+    if step and not passing().get("presenting"):
         settings.update(**_STEPS[step - 1].settings | settings.chosen())
-    st.session_state["presenting"] = True
+    passing().set("presenting", True)
     if step:
         titles["widget"] = f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"
     host = st.get_option("server.address") or "0.0.0.0"
     addresses = room_addresses(host, st.get_option("server.port"))
     opening = _ROOM if addresses and not step else "widget"
     with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
-        name = controls.choice(
-            "Part", "part", opening, titles, variant=step, label_visibility="collapsed"
-        )
+        name = controls.choice("Part", "part", opening, titles, label_visibility="collapsed")
         if name == "widget":
             controls.setting(st.toggle, "Predict, then reveal", "predict", False)
         st.button("Back", key="back", shortcut="B", on_click=_go, args=(step - 1,))
         st.button("Next", key="forward", shortcut="N", on_click=_go, args=(step + 1,))
-        st.page_link(st.session_state["home"], label="Exit")
+        st.page_link(home, label="Exit")
     if name == _ROOM:
         _room(host, addresses)
     elif catalogue.corpus_bar(parts[name].page):

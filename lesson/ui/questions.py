@@ -1,27 +1,31 @@
 """One question on the page. Its key stays on the server until the learner asks for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from lesson.quiz.grading import Grade, grade
+from lesson.quiz.progress import Record
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
-from lesson.ui import browser, controls, safe, settings, sharing, shelf
+from lesson.ui import controls, safe, saved, settings, sharing, shelf
 from lesson.ui.parts import widget
 from lesson.ui.safe import tag
+from lesson.ui.visit import passing, visit
 
 _SIGNS = {"correct": "✓", "incorrect": "✗", "retry": "↻"}
 _STORED_CHARACTERS = 2_000
 
 
 class Asking:
-    """`name` is the question's record, and `fragments` are those that show anything of it."""
+    """`name` is the question's record. In an exam, a checked answer has been handed in."""
 
-    def __init__(self, question: Question, name: str, fragments: Sequence[str]) -> None:
-        self.question, self.name = question, name
-        self.fragments = [*fragments, browser.FRAGMENT]
-        self.inputs: list[str] = []
+    def __init__(self, question: Question, name: str, in_exam: bool = False) -> None:
+        self.question, self.name, self.in_exam = question, name, in_exam
+
+    @property
+    def record(self) -> Record:
+        return saved.record(self.name)
 
     def draw(self, number: int | None = None, same_corpus: bool = False) -> None:
         """With its own check, hint and solution."""
@@ -33,9 +37,13 @@ class Asking:
                     self._button("Hint", "hint", self._toggle_hint)
                 self._button("Show solution", "solution", self._reveal)
                 self.widget_link()
-            if st.session_state.get(f"hinted-{self.name}"):
+            if passing().get(f"hint:{self.name}"):
                 safe.write(self.question.hint)
             self.outcome("Change your answer and check again.")
+
+    def reset(self) -> None:
+        saved.saved().set(self.name, None)
+        passing().set(f"hint:{self.name}", None)
 
     def frame(
         self, number: int | None, same_corpus: bool = False
@@ -54,36 +62,33 @@ class Asking:
         return box
 
     def answer_field(self, disabled: bool = False) -> None:
-        key, answer = self.question.key, browser.progress()[self.name].answer
+        key, answer = self.question.key, self.record.answer
         if isinstance(key, ChoiceKey):
-            texts = [str.__str__(choice.text) for choice in key.choices]
-            labels = {text: safe.label(c.text) for text, c in zip(texts, key.choices, strict=True)}
-            self.inputs = [controls.hold(self.name, answer if answer in texts else None)]
-            st.radio(
-                "Your answer",
-                texts,
-                index=None,
-                format_func=labels.__getitem__,
-                key=self.inputs[0],
-                on_change=self._draft,
-                disabled=disabled,
-                label_visibility="collapsed",
+            labels = {str.__str__(choice.text): safe.label(choice.text) for choice in key.choices}
+            options = {"disabled": disabled, "label_visibility": "collapsed"}
+            controls.pick(
+                st.radio, "Your answer", self.name, answer, labels, self._draft, **options
             )
             return
-        names, cells = [f"Your answer{_precision(key)}"], [answer]
+        names = [f"Your answer{_precision(key)}"]
         if isinstance(key, RowKey):
             safe.show(safe.small(f"Your answers{_precision(key.cells[0])}"))
-            names, cells = list(map(safe.label, key.labels)), answer.split(";")
-            cells += [""] * len(names)
-        self.inputs = [controls.hold(f"{self.name}-{at}", cells[at]) for at in range(len(names))]
+            names = list(map(safe.label, key.labels))
+
+        def cells() -> list[str]:
+            typed = self.record.answer.split(";", len(names) - 1)
+            return typed + [""] * (len(names) - len(typed))
+
+        def edit(place: int, text: str) -> None:
+            self._draft(";".join([*cells()[:place], text, *cells()[place + 1 :]]))
+
         with controls.row(self.name):
-            for name, field in zip(names, self.inputs, strict=True):
-                st.text_input(
-                    name, key=field, on_change=self._draft, disabled=disabled, autocomplete="off"
-                )
+            for place, (name, cell) in enumerate(zip(names, cells(), strict=True)):
+                wiring = controls.wired(f"{self.name}-{place}", cell, partial(edit, place))
+                st.text_input(name, cell, disabled=disabled, autocomplete="off", **wiring)
 
     def outcome(self, if_unexplained: str = "") -> None:
-        record = browser.progress()[self.name]
+        record = self.record
         if record.checked:
             show_grade(grade(self.question.key, record.answer), if_unexplained)
         if record.revealed:
@@ -93,39 +98,32 @@ class Asking:
         if not (wanted := self.question.widget):
             return
         # A question's own text opens in a new tab, so that it cannot replace the learner's.
-        if st.session_state["page"] == "lesson" and "text" not in wanted:
-            key, go = f"to-widget-{self.name}", partial(open_in_widget, wanted)
+        if visit().page == "lesson" and "text" not in wanted:
+            key, go = f"to-widget-{self.name}", partial(set_widget, wanted)
             st.button("Open in the widget", key=key, on_click=go, type="tertiary")
         else:
             address = sharing.link("", wanted, "widget")
             st.link_button("Open in the widget", address, type="tertiary")
 
-    def _button(self, label: str, key: str, action: object, kind: str = "tertiary") -> None:
-        st.button(label, key=f"{key}-{self.name}", on_click=action, type=kind)  # type: ignore[arg-type]
+    def _button(
+        self, label: str, key: str, action: Callable[[], None], kind: str = "tertiary"
+    ) -> None:
+        controls.button(label, action, key=f"{key}-{self.name}", type=kind)
 
-    def typed(self) -> str:
-        values = [st.session_state.get(field) or "" for field in self.inputs]
-        return ";".join(values)[:_STORED_CHARACTERS]
-
-    def _draft(self) -> None:
-        progress = browser.progress()
-        if self.typed() != progress[self.name].answer:
-            progress[self.name] = progress[self.name].drafted(self.typed())
-        st.rerun(self.fragments)
+    def _draft(self, answer: str) -> None:
+        record = self.record
+        if answer != record.answer and not (self.in_exam and record.checked):
+            saved.keep(self.name, record.drafted(answer[:_STORED_CHARACTERS]))
 
     def _check(self) -> None:
-        progress, answer = browser.progress(), self.typed()
-        progress[self.name] = progress[self.name].answered(answer, grade(self.question.key, answer))
-        st.rerun(self.fragments)
+        record = self.record
+        saved.keep(self.name, record.answered(grade(self.question.key, record.answer)))
 
     def _toggle_hint(self) -> None:
-        st.session_state[f"hinted-{self.name}"] = not st.session_state.get(f"hinted-{self.name}")
-        st.rerun(self.fragments)
+        passing().set(f"hint:{self.name}", not passing().get(f"hint:{self.name}"))
 
     def _reveal(self) -> None:
-        progress = browser.progress()
-        progress[self.name] = progress[self.name].with_solution_seen()
-        st.rerun(self.fragments)
+        saved.keep(self.name, self.record.with_solution_seen())
 
 
 def _precision(key: Key) -> str:
@@ -157,10 +155,11 @@ def show_solution(question: Question) -> None:
 def set_widget(wanted: dict[str, str]) -> None:
     """The learner's own text stays loaded, and can be chosen again."""
     settings.open_on(shelf.TOY)
-    settings.clear(*(name for name in widget.SETTINGS if name != "text"))
+    settings.clear(*widget.SETTINGS)
     settings.update(**wanted)
 
 
-def open_in_widget(wanted: dict[str, str]) -> None:
-    set_widget(wanted)
-    st.rerun("widget")
+def storage_note() -> str:
+    if saved.is_blocked():
+        return "This browser blocks storage here, so your answers last until you close the page."
+    return "Your answers are kept in this browser only."

@@ -12,6 +12,7 @@ from lesson.game import MAX_PRESSES
 from lesson.options import CHOICES, READING
 from lesson.quiz.practice import TITLES
 from lesson.sampling import MAX_TOKENS
+from lesson.ui.visit import Watched, mine
 
 MAX_IN_ADDRESS = 2_000  # characters of one setting, once encoded; proxies refuse long addresses
 GENERATING_ORDERS = ("1", "2", "3", "4", "5", "6", "8", "12", "inf")
@@ -55,6 +56,7 @@ COUNTING = (*READING, "convention", *SWITCHES)
 CORPUS = ("corpus", "text", "holdout", *COUNTING)
 # These mean something only on the corpus that they were chosen for.
 TIED_TO_CORPUS = (
+    "text",
     "holdout",
     *COUNTING,
     "n",
@@ -96,47 +98,63 @@ PARSERS: dict[str, Parser] = {
 }
 
 
+class _Settings(Watched[str]):
+    """Each as the address spells it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.link: dict[str, str] = {}  # what the visit began with
+        self.address: dict[str, str] | None = None  # as last written
+        self.default_corpus = ""
+        self.set_aside: dict[str, str] = {}  # those made for the other default corpus
+
+
 def read_address() -> list[str]:
-    """Take the settings from the address, once a visit. Returns what was wrong with it."""
-    if "settings" in st.session_state:
-        return []
-    chosen, problems = {}, []
+    """Take the settings from the address. Returns what was wrong with it."""
+    settings, problems = mine(_Settings), []
     for name, text in st.query_params.to_dict().items():
         if name in PARSERS:
             try:
                 PARSERS[name](text)
-                chosen[name] = text
+                settings.link[name] = text
             except LessonError as wanted:
                 problems.append(
                     f"The address gives {name} as {quoted(text)}, but it must be {wanted}. "
                     "The usual value is used instead."
                 )
-    st.session_state["settings"] = chosen
+    update(**settings.link)
     return problems
 
 
+def from_link() -> dict[str, str]:
+    """The settings that the visit began with, and still has."""
+    return dict(mine(_Settings).link.items() & chosen().items())
+
+
 def chosen() -> dict[str, str]:
-    return st.session_state["settings"]  # type: ignore[no-any-return]
+    return dict(mine(_Settings).all())
 
 
 def get(name: str, default: Any = None) -> Any:
-    text = chosen().get(name)
+    text = mine(_Settings).get(name)
     return default if text is None else PARSERS[name](text)
 
 
+def texts(names: Iterable[str]) -> dict[str, str]:
+    settings = mine(_Settings)
+    return {name: text for name in names if (text := settings.get(name)) is not None}
+
+
 def among(names: Iterable[str]) -> dict[str, Any]:
-    texts = chosen()
-    return {name: PARSERS[name](texts[name]) for name in names if name in texts}
+    return {name: PARSERS[name](text) for name, text in texts(names).items()}
 
 
 def update(**values: object) -> None:
     """None returns a setting to its default."""
-    texts = chosen()
+    settings = mine(_Settings)
     for name, value in values.items():
-        if value is None:
-            texts.pop(name, None)
-        else:
-            texts[name] = value if isinstance(value, str) else str(value).lower().removesuffix(".0")
+        spelt = value is None or isinstance(value, str)
+        settings.set(name, value if spelt else str(value).lower().removesuffix(".0"))  # type: ignore[arg-type]
 
 
 def clear(*names: str) -> None:
@@ -145,14 +163,15 @@ def clear(*names: str) -> None:
 
 def open_on(default_corpus: str) -> None:
     """Until a corpus is chosen each page has its own, and each keeps the settings made for it."""
-    state, texts = st.session_state, chosen()
-    before, state["default-corpus"] = state.get("default-corpus", default_corpus), default_corpus
-    if "corpus" in texts:
-        state.pop("set-aside", None)
-    elif before != default_corpus:
-        leaving = {name: texts.pop(name) for name in (*TIED_TO_CORPUS, "alpha") if name in texts}
-        texts |= state.get("set-aside", {})
-        state["set-aside"] = leaving
+    settings = mine(_Settings)
+    before, settings.default_corpus = settings.default_corpus, default_corpus
+    if settings.get("corpus"):
+        settings.set_aside = {}
+    elif before not in ("", default_corpus):
+        leaving = texts((*TIED_TO_CORPUS, "alpha"))
+        clear(*leaving)
+        update(**settings.set_aside)
+        settings.set_aside = leaving
 
 
 def fits_in_address(text: str) -> bool:
@@ -160,6 +179,9 @@ def fits_in_address(text: str) -> bool:
 
 
 def write_address() -> None:
-    address = {name: text for name, text in chosen().items() if fits_in_address(text)}
-    if address != st.query_params.to_dict():
+    settings = mine(_Settings)
+    address = {name: text for name, text in settings.all().items() if fits_in_address(text)}
+    # The browser reports the address that it had, which may be older than the last one written.
+    if address != st.query_params.to_dict() or settings.address not in (None, address):
         st.query_params.from_dict(address)
+    settings.address = address

@@ -1,12 +1,12 @@
 """Links to a part as it stands, and the snippet that embeds it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from lesson.ui import controls, safe, settings, shelf
+from lesson.ui import controls, own_text, safe, settings
 from lesson.ui.hosting import HOSTING, base_path, is_loopback
 
 
@@ -18,21 +18,25 @@ def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
 
 
 def share(
-    part: str, title: str, page: str, names: Iterable[str], always: Mapping[str, str]
+    part: str, title: str, page: str, names: Sequence[str], always: Mapping[str, str]
 ) -> None:
     drawer = controls.drawer("Share", f"share-{part}")
     if not drawer.open:
         return
-    wanted = {name: text for name in names if (text := settings.chosen().get(name)) is not None}
-    notes = []
-    own = shelf.OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
-    if not own:
-        wanted.pop("text", None)
-    elif "text" not in wanted:
-        notes.append(
-            "Your text cannot travel in the link: only a pasted text of up to about "
-            f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
-        )
+    wanted, notes = settings.texts(names), []
+    own = own_text.OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
+    if own and "text" not in wanted:
+        if (pasted := own_text.pasted()) and settings.fits_in_address(pasted):
+            wanted["text"] = pasted
+        else:
+            notes.append(
+                "Your text cannot travel in the link: only a pasted text of up to about "
+                f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
+            )
+    if "homework" in names and (homework := own_text.homework()):
+        wanted["homework"] = homework
+    if wanted.keys() & {"text", "homework"}:
+        notes.append("The link holds your text, so whoever gets the link can read it.")
     for name, text in list(wanted.items()):
         if not settings.fits_in_address(text):
             notes.append(f"The {name} text is too long to travel in the link, and is left out.")

@@ -1,7 +1,8 @@
-"""The corpus that the learner has chosen, counted. A bundled one is counted once for everyone."""
+"""The corpus that the learner has chosen, counted."""
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -14,11 +15,12 @@ from lesson.files import Document
 from lesson.memo import remembered
 from lesson.options import READING, Options
 from lesson.smoothing import Model, build_model
-from lesson.ui import holdings, settings
-from lesson.ui.heavy_work import politely
+from lesson.ui import holdings, own_text, settings
+from lesson.ui.counted import counted
 from lesson.ui.hosting import HOSTING
+from lesson.ui.own_text import OWN
+from lesson.ui.visit import mine
 
-OWN = "own"
 TOY, LARGE = "wiki", "speeches"  # the default, and the default where a toy would show little
 
 
@@ -41,10 +43,6 @@ class _Shelf:
     def source(self, name: str, path: Path, saved: int) -> Source:
         return replace(find(path.resolve()), name=name, bundled=True)
 
-    @remembered(4)
-    def combined(self, *corpora: Corpus) -> Corpus:
-        return combine(corpora)
-
 
 _SHELF = _Shelf()
 look = _SHELF.look
@@ -59,6 +57,8 @@ def check_address() -> list[str]:
     name = settings.get("corpus")
     if name is None and settings.get("text"):
         settings.update(corpus=OWN)
+    elif OWN not in (name, *settings.get("also", "").split("/")):
+        settings.clear("text")
     if name is None or name in names():
         return []
     settings.clear("corpus")
@@ -66,44 +66,41 @@ def check_address() -> list[str]:
 
 
 def source(name: str) -> Source:
+    """A text that came in a link stands in for the learner's own, and does not replace it."""
     if name in _SHELF.paths:
         return _SHELF.source(name, *_SHELF.paths[name])
-    if held := holdings.mine().source:
-        return held
     if text := settings.get("text"):
-        return own_source([Document("", text)])
-    raise NoText(
-        "Paste or upload a text. It is kept only while this page is open, and nobody else sees it."
-    )
+        linked = partial(Source, OWN, [Document("", text)], description="The text in the link.")
+        return holdings.mine().hold("link", ("link", text), len(text), linked)
+    if own := own_text.source():
+        return own
+    raise NoText("Paste or upload a text.")
+
+
+def title(name: str) -> str:
+    if name != OWN:
+        return name
+    return "the link's text" if settings.get("text") else "your own text"
 
 
 def named(corpus: Corpus) -> str:
-    return f"the corpus {corpus.source.name}" if corpus.source.bundled else "your own text"
+    return f"the corpus {corpus.source.name}" if corpus.source.bundled else title(OWN)
 
 
 def has_own_text() -> bool:
-    return bool(holdings.mine().source or settings.get("text"))
+    return bool(own_text.listing() or settings.get("text"))
 
 
-def own_source(documents: list[Document]) -> Source:
-    listed = ", ".join(document.name or "pasted text" for document in documents)
-    return Source(OWN, documents, description=f"Your own text ({listed}).")
+class _Met(set[object]):
+    """The readings that this visit has waited for."""
 
 
-@remembered(6)
-def _counted_for_all(source: Source, reading: Options, hold_out: bool) -> Corpus:
-    with politely():
-        return source.read(reading, hold_out)
-
-
-def _counted(source: Source, options: Options, hold_out: bool = False) -> Corpus:
+def _counted(source: Source, options: Options, hold_out: bool, use: str) -> Corpus:
     hold_out = hold_out and not source.heldout_documents
-    if not source.bundled:
-        return holdings.mine().read(source, options.reading, hold_out)
     # A spinner costs as much as a control, so it is drawn only where there may be a wait.
-    key, met = (source.name, options.reading, hold_out), st.session_state.setdefault("met", set())
-    with contextlib.nullcontext() if key in met else st.spinner("Counting the corpus…"):
-        corpus = _counted_for_all(source, options.reading, hold_out)
+    key, met = (id(source), options.reading, hold_out), mine(_Met)
+    with contextlib.nullcontext() if key in met else st.spinner("Counting…"):
+        corpus = counted(source, options.reading, hold_out, use)
     met.add(key)
     return corpus
 
@@ -111,31 +108,33 @@ def _counted(source: Source, options: Options, hold_out: bool = False) -> Corpus
 def bundled(name: str) -> Corpus:
     """With its own options, whatever the learner has chosen."""
     found = source(name)
-    return replace(_counted(found, found.options), options=found.options)
+    return replace(_counted(found, found.options, False, "example"), options=found.options)
 
 
 def chosen(default: str) -> Corpus:
     found = source(settings.get("corpus", default))
     options = found.options.changed(**settings.among(settings.COUNTING))
-    return replace(_counted(found, options, settings.get("holdout", False)), options=options)
+    corpus = _counted(found, options, settings.get("holdout", False), "reading")
+    return replace(corpus, options=options)
 
 
 def for_writing(default: str, combined: bool = True) -> Corpus:
     """With punctuation and sentence ends, and together with any other corpora that are ticked."""
-    also = settings.get("also", "").split("/") if combined else []
+    also = settings.get("also", "").split("/")
     wanted = dict.fromkeys([settings.get("corpus", default), *filter(names().__contains__, also)])
     sources = list(map(source, wanted))
     changes = settings.among(READING) | {"convention": "textbook"}
     options = options_together([each.for_generating() for each in sources], changes)
-    corpora = list(map(_counted, sources, options))
-    if len(corpora) == 1:
-        corpus = corpora[0]
-    elif all(each.bundled for each in sources):
-        corpus = _SHELF.combined(*corpora)
-    else:
-        mine, key = holdings.mine(), tuple(corpora)
-        corpus = mine.kept.get(key) or mine.keep(key, combine(corpora))
-    return replace(corpus, options=options[0])
+    corpora = [_counted(sources[0], options[0], settings.get("holdout", False), "writing")]
+    if len(sources) == 1:
+        holdings.mine().drop("combined")
+    if len(sources) == 1 or not combined:
+        return replace(corpora[0], options=options[0])
+    for other, its_options in zip(sources[1:], options[1:], strict=True):
+        corpora.append(_counted(other, its_options, False, "writing"))
+    size = 100 * sum(len(corpus.counts.vocabulary) for corpus in corpora)
+    together = holdings.mine().hold("combined", tuple(corpora), size, partial(combine, corpora))
+    return replace(together, options=options[0])
 
 
 @remembered(6)

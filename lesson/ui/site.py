@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.ui import browser, catalogue, controls, safe, settings, shelf
+from lesson.ui import browser, catalogue, controls, internals, safe, settings, shelf
 from lesson.ui.article import article
-from lesson.ui.hosting import forbid_address_lookups
+from lesson.ui.connection import connect
 from lesson.ui.presenter import present
+from lesson.ui.visit import PAGE, passing, visit
 
 _MODES = {"practice": "Practice", "exam": "Exam", "explain": "Why does my answer differ?"}
 
@@ -27,7 +28,7 @@ def _embed() -> None:
 
 
 def run() -> None:
-    forbid_address_lookups()
+    internals.forbid_address_lookups()
     st.set_page_config("N-gram language models", "📊", "wide")
     home = st.Page(partial(article, "lesson"), title="Lesson", url_path="lesson", default=True)
     pages = [
@@ -36,19 +37,20 @@ def run() -> None:
         st.Page(partial(article, "generate"), title="Generate", url_path="generate"),
         st.Page(partial(article, "game"), title="Game", url_path="game"),
         st.Page(_practice, title="Practice", url_path="practice"),
-        st.Page(present, title="Present", url_path="present"),
+        st.Page(lambda: present(home), title="Present", url_path="present"),
         st.Page(_embed, title="Embedded part", url_path="embed", visibility="hidden"),
     ]
-    page = st.navigation(pages, position="top")
-    st.session_state["page"], st.session_state["home"] = page.url_path or "lesson", home
-    browser.style("page.css")
+    page, me = st.navigation(pages, position="top"), visit()
     shelf.look()
-    problems = settings.read_address() + shelf.check_address()
-    # Kept for the visit's first page, as the browser's saved answers cause a second run at once.
-    first_page, problems = st.session_state.setdefault("arrival", (page.url_path, problems))
-    with st.container(key="arrival"):
-        browser.connect()
-        for message in problems if page.url_path == first_page else []:
-            safe.problem(message)
-    page.run()
-    settings.write_address()
+    if not me.page:
+        passing().set("arrival", settings.read_address() + shelf.check_address())
+    elif me.page != (page.url_path or "lesson"):
+        passing().set("arrival", None)
+    me.page = page.url_path or "lesson"
+    with controls.drawing(PAGE):
+        browser.style("page.css")
+        with st.container(key="arrival"):
+            connect()
+            for message in passing().get("arrival") or []:
+                safe.problem(message)
+        page.run()

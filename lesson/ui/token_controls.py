@@ -16,34 +16,27 @@ from lesson.ui import controls, safe, settings
 def context_controls(corpus: Corpus, order: int) -> str:
     tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
     seen = {
-        f"{tokenizer.label(tokens)}  ({count:,})": tokenizer.typeable(tokens)
+        tokenizer.typeable(tokens): f"{tokenizer.label(tokens)}  ({count:,})"
         for tokens, count in examples.seen_contexts(corpus.counts, order, rules.start, rules.end)
     }
-    plainest = min(seen.values(), key=lambda typed: typed.startswith("<s>"), default="")
+    plainest = min(seen, key=lambda typed: typed.startswith("<s>"), default="")
     usual = corpus.source.context or plainest
     forget = partial(settings.clear, "word")
     context = controls.setting(st.text_input, "Context", "context", usual, then=forget)
-    key = controls.hold("seen", None)
 
-    def pick() -> None:
-        if st.session_state[key] in seen:
-            settings.update(context=seen[st.session_state[key]], word=None)
+    def take(chosen: str) -> None:
+        settings.update(context=chosen, word=None)
 
-    st.selectbox(
-        "Or pick one seen",
-        seen,
-        index=None,
-        key=key,
-        on_change=pick,
-        placeholder="Choose",
-        disabled=not seen,
+    label = "Or pick one seen"
+    controls.pick(
+        st.selectbox, label, "seen", None, seen, take, placeholder="Choose", disabled=not seen
     )
     return context
 
 
 class Offer(NamedTuple):
     word: str  # the one that is chosen
-    tokens: dict[str, str]  # by label
+    labels: dict[str, str]  # by token
     unit: str
     problem: str
 
@@ -58,16 +51,18 @@ def offer(prediction: Prediction, wanted: str) -> Offer:
         if len(read) != 1:
             read, problem = tokens, f"{quoted(word)} is not one {unit}. Choose a single one."
         word = read[0]
-    return Offer(word, {visible(token): token for token in [*tokens, word]}, unit, problem)
+    return Offer(word, {token: visible(token) for token in [*tokens, word]}, unit, problem)
 
 
 def word_picker(offered: Offer) -> None:
-    key = controls.hold("word", visible(offered.word))
-
-    def pick() -> None:
-        settings.update(word=offered.tokens.get(st.session_state[key], st.session_state[key]))
-
-    label = f"Choose a {offered.unit}"
-    st.selectbox(label, list(offered.tokens), key=key, on_change=pick, accept_new_options=True)
+    controls.pick(
+        st.selectbox,
+        f"Choose a {offered.unit}",
+        "word",
+        offered.word,
+        offered.labels,
+        lambda word: settings.update(word=word),
+        accept_new_options=True,
+    )
     if offered.problem:
         safe.problem(offered.problem)

@@ -4,6 +4,7 @@ python -m tests.benchmarks.classroom [soak]
 """
 
 import asyncio
+import itertools
 import random
 import statistics
 import sys
@@ -21,6 +22,8 @@ from tests.benchmarks.client import learner
 from tests.benchmarks.measuring import cpu, ratio, row
 from tests.conftest import ROOT
 from tests.serving import lesson_server, streamlit_server
+
+BUDGET = 600  # MB, in the soak
 
 
 def cpu_of(server):
@@ -159,22 +162,40 @@ async def characters(server, data):
 
 
 async def soak(minutes=10):
-    """30 learners move throughout, and every 3 s another uploads a novel, moves and leaves."""
+    """30 learners move throughout, on a small budget. Every 3 s another uploads a novel, moves
+    and leaves; every 20 s one abandons a 20 MB upload; and one keeps changing the scoreboard's
+    tokens."""
 
-    async def uploads():
-        books = [prose(900_000) for _ in range(10)]
+    async def visitors():
+        books, huge = [prose(300_000) for _ in range(10)], prose(20_000_000)
         for minute in range(1, minutes + 1):
             counted = await asyncio.gather(
-                *(later(3 * turn, books[turn % 10]) for turn in range(20)), asyncio.sleep(60)
+                *(later(3 * turn, uploader(server, books[turn % 10])) for turn in range(20)),
+                *(later(20 * turn, abandoner(huge)) for turn in range(3)),
+                asyncio.sleep(60),
             )
-            row(f"minute {minute}", f"{megabytes(server)} MB", f"{sum(counted[:-1])} of 20 counted")
+            row(f"minute {minute}", f"{megabytes(server)} MB", f"{sum(counted[:20])} of 20 counted")
 
-    async def later(seconds, book):
+    async def later(seconds, work):
         await asyncio.sleep(seconds)
-        return await uploader(server, book)
+        return await work
 
-    with lesson_server() as server:
-        await hall(server, seats=30, seconds=60 * minutes, meanwhile=[uploads()])
+    async def abandoner(data):
+        async with learner(server, "corpus=own") as client:
+            await client.upload(data, share=0.9)
+
+    async def fiddler():
+        readings = itertools.product(["words", "spaces"], ["true", "false"], ["lines", "sentences"])
+        end = time.monotonic() + 60 * minutes
+        for tokens, keep_case, split in itertools.cycle(readings):
+            if time.monotonic() > end:
+                return
+            query = f"part=scoreboard&tokens={tokens}&keep_case={keep_case}&split={split}"
+            async with learner(server, query, "embed"):
+                await asyncio.sleep(45)
+
+    with lesson_server("--memory", BUDGET) as server:
+        await hall(server, seats=30, seconds=60 * minutes, meanwhile=[visitors(), fiddler()])
 
 
 if __name__ == "__main__":

@@ -1,29 +1,42 @@
 """A learner without a browser: it speaks Streamlit's protocol to a server of ours on loopback."""
 
 import asyncio
+import json
 import random
 import time
-from contextlib import asynccontextmanager
+from base64 import b64encode
+from contextlib import asynccontextmanager, suppress
+from types import SimpleNamespace
 
-import requests
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+
+PIECE = 500_000
 
 
 class Client:
     def __init__(self, server, socket, page, query):
         self.server, self.socket, self.page, self.query = server, socket, page, query
         self.controls, self.cached, self.said = {}, set(), ""
-        self.order, self.script, self.session = 2, "", ""
+        self.order, self.script, self.answered = 2, "", 0
 
-    async def _reply(self, last):
+    async def _reply(self):
+        """Read until the run ends, and any that the server has queued behind it."""
+        await self._run()
+        with suppress(TimeoutError):
+            while True:
+                self.answered = time.perf_counter()
+                await self._run(0.01)
+
+    async def _run(self, patience=300):
         while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 300))
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), patience))
+            patience = 300
             if message.metadata.cacheable:
                 self.cached.add(message.hash)
             self.script = message.navigation.page_script_hash or self.script
-            self.session = message.new_session.initialize.session_id or self.session
             element = message.delta.new_element
             assert not element.HasField("exception"), element
             self.said += element.html.body
@@ -31,8 +44,11 @@ class Client:
             control = getattr(element, kind) if kind else message.delta.add_block.expandable
             if label := getattr(control, "label", ""):
                 self.controls[label] = control, message.delta.fragment_id
+            if kind == "bidi_component":
+                events = SimpleNamespace(id=_make_trigger_id(control.id, "events"))
+                self.controls[control.component_name] = events, message.delta.fragment_id
             if (
-                message.HasField(last)
+                message.HasField("script_finished")
                 and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
             ):
                 return message
@@ -52,8 +68,8 @@ class Client:
             rerun.widget_states.widgets.add(id=control.id, **value)
         began = time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        await self._reply("script_finished")
-        return time.perf_counter() - began
+        await self._reply()
+        return self.answered - began
 
     def control(self, start):
         return next(
@@ -64,31 +80,15 @@ class Client:
         self.order = random.choice([n for n in range(1, 6) if n != self.order])
         return await self.use({"Order n": {"double_array_value": {"data": [self.order]}}})
 
-    async def upload(self, data):
-        request = BackMsg(
-            file_urls_request={
-                "request_id": "1",
-                "file_names": ["book.txt"],
-                "session_id": self.session,
-            }
-        )
-        await self.socket.send(request.SerializeToString())
-        [urls] = (await self._reply("file_urls_response")).file_urls_response.file_urls
-        await asyncio.to_thread(self._put, urls.upload_url, data)
-        file = {"name": "book.txt", "size": len(data), "file_id": urls.file_id, "file_urls": urls}
-        chosen = {"file_uploader_state_value": {"uploaded_file_info": [file]}}
-        return await self.use({"Or upload": chosen, "Count my text": {"trigger_value": True}})
-
-    def _put(self, path, data):
-        with requests.Session() as http:
-            http.trust_env = False
-            token = http.get(f"{self.server.url}_stcore/health").cookies["_streamlit_xsrf"]
-            sent = http.put(
-                self.server.url + path.lstrip("/"),
-                files={"file": ("book.txt", data)},
-                headers={"X-Xsrftoken": token},
-            )
-            sent.raise_for_status()
+    async def upload(self, data, share=1.0):
+        """Send a text, or a share of it, in pieces as texts.js does."""
+        piece = {"id": str(random.random()), "purpose": "give"}
+        piece["files"] = [{"name": "book.txt", "size": len(data)}]
+        for offset in range(0, int(share * len(data)), PIECE):
+            piece |= {"offset": offset, "data": b64encode(data[offset : offset + PIECE]).decode()}
+            event = [{"event": "message", "value": {"piece": piece}}]
+            await self.use({"page": {"json_trigger_value": json.dumps(event)}})
+        await self.use({})
 
 
 @asynccontextmanager

@@ -39,7 +39,7 @@ def visit(browser, server):
         return learners[-1].open(path)
 
     yield visit
+    ends = [(each.root.get_by_test_id("stException").count(), each.outside) for each in learners]
     for learner in learners:
-        crashes, outside = learner.root.get_by_test_id("stException").count(), learner.outside
         learner.page.context.close()
-        assert (crashes, outside) == (0, [])
+    assert ends == [(0, [])] * len(learners)

@@ -13,23 +13,50 @@ FLAGS = [
     "--disable-sync",
 ]
 
-_SETTLED = """app => new Promise((done) => {
-  let since = performance.now();
+# Notes when the page last heard from the learner, spoke to the server and heard from it.
+_WATCH = """
+performance.setResourceTimingBufferSize(2000);
+window.last = { input: -1e9, sent: -1e9, heard: 0 };
+for (const kind of ["keydown", "pointerdown", "input"]) {
+  addEventListener(kind, () => (last.input = performance.now()), true);
+}
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) {
+  last.sent = performance.now();
+  this.watched ??= !this.addEventListener("message", () => (last.heard = performance.now()));
+  return send.call(this, data);
+};
+"""
+_SETTLED = """(app, quiet) => new Promise((done, fail) => {
+  const began = performance.now();
+  let since = began;
   const timer = setInterval(() => {
-    const loading = app.querySelector("[data-testid=stSkeleton]");
-    if (loading || app.dataset.testScriptState !== "notRunning") since = performance.now();
-    else if (performance.now() - since > 400) done(clearInterval(timer));
-  }, 20);
+    const now = performance.now();
+    const busy =
+      document.querySelector("[data-testid=stSkeleton], .fetching") ||
+      app.dataset.testScriptState !== "notRunning" ||
+      app.dataset.testConnectionState !== "CONNECTED" ||
+      window.ngramTab?.waiting ||
+      last.sent > last.heard ||
+      (last.input > last.sent && now - last.input < 300);  // a control may hold back its value
+    if (busy) since = now;
+    if (now - Math.max(since, last.heard) > quiet) done(clearInterval(timer));
+    if (now - began > 60_000) fail(`Never settled: ${JSON.stringify([last, app.dataset])}`);
+  }, 10);
 })"""
 
 
 class Learner:
-    def __init__(self, browser, url, before="", width=1280, height=800, **options):
-        context = browser.new_context(viewport={"width": width, "height": height}, **options)
-        context.add_init_script(f"performance.setResourceTimingBufferSize(2000); {before}")
+    def __init__(self, browser, url, before="", width=1280, height=800, beside=None, **options):
+        """`beside` is a learner in whose browser this is a second tab."""
+        if beside:
+            context = beside.page.context
+        else:
+            context = browser.new_context(viewport={"width": width, "height": height}, **options)
+            context.add_init_script(_WATCH + before)
         self.page = self.root = context.new_page()
         self.page.set_default_timeout(60_000)
-        self.url, self.outside = url, []
+        self.url, self.outside, self.quiet = url, [], 60
         context.on("request", self._watch)
 
     def _watch(self, request):
@@ -54,7 +81,7 @@ class Learner:
         return self.settle()
 
     def settle(self):
-        self.root.get_by_test_id("stApp").evaluate(_SETTLED)
+        self.root.get_by_test_id("stApp").evaluate(_SETTLED, self.quiet)
         return self
 
     @property
@@ -108,16 +135,17 @@ class Learner:
 
     def paste(self, text):
         self.choose("Corpus", "your own text")
-        self.type("Paste your own text", text)
+        self.give(text)
+
+    def give(self, text):
+        self.root.get_by_role("textbox", name="Paste your own text").fill(text)
         self.click("Count my text")
 
     def upload(self, files):
         payload = [
             {"name": n, "mimeType": "text/plain", "buffer": data} for n, data in files.items()
         ]
-        with self.page.expect_response(lambda response: "upload_file" in response.url):
-            self.root.locator("input[type=file]").set_input_files(payload)
-        self.settle()
+        self.root.locator("input[type=file]").set_input_files(payload)
         self.click("Count my text")
 
     def download(self, button):

@@ -117,6 +117,7 @@ def test_an_exam_gives_its_feedback_at_the_end(visit):
     expect(me.part("exam")).not_to_contain_text("Correct. Your")
     me.type("Your answer", "", me.question("exam", second))
     me.click("Hand in")
+    me.click("Leave them blank")
     me.reload().sees("Score: 1 / 10")
 
 

@@ -1,17 +1,21 @@
 export default function ({ data, parentElement, setStateValue }) {
   // The keys that the server has not yet confirmed, and the number of the first of them.
-  if (window.ngramKeys?.round !== data.round) {
-    window.ngramKeys = { round: data.round, first: data.received, keys: "" };
-  }
-  const waiting = window.ngramKeys;
+  const rounds = (window.ngramKeys ??= new Map());
+  if (!rounds.has(data.round)) rounds.set(data.round, { round: data.round, first: data.received, keys: "" });
+  const waiting = rounds.get(data.round);
   if (data.received > waiting.first) {
     waiting.keys = waiting.keys.slice(data.received - waiting.first);
     waiting.first = data.received;
   }
 
+  const send = () => {
+    waiting.visit = data.visit;
+    setStateValue("typed", { ...waiting });
+  };
+  if (waiting.keys && waiting.visit !== data.visit) send();
   const press = (key) => {
     waiting.keys += key;
-    setStateValue("typed", { ...waiting });
+    send();
   };
 
   let pad = parentElement.querySelector(".keypad");

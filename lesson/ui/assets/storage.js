@@ -1,25 +1,81 @@
-// One item a question, so that two tabs never overwrite each other's answers.
+// Saved progress, one localStorage item a question. saved.py explains the numbering.
 const PREFIX = "ngram-lesson:";
+const tab = (window.ngramTab ??= { known: new Map(), blocked: false, turn: Promise.resolve() });
 
-export default function ({ data, setTriggerValue }) {
-  const tab = (window.ngramStorage ??= { visit: null, written: new Map() });
-  const stored = { items: {}, blocked: false };
-  const newVisit = tab.visit !== data.visit; // also after the server has restarted
-  if (newVisit) tab.written.clear();
+function noticeChanges() {
+  if (tab.blocked) return;
+  const stored = new Map();
   try {
-    for (const [name, item] of Object.entries(data.changes)) {
-      if (tab.written.get(name) === item) continue;
-      if (item === null) localStorage.removeItem(PREFIX + name);
-      else localStorage.setItem(PREFIX + name, item);
-      tab.written.set(name, item);
-    }
-    for (const key of newVisit ? Object.keys(localStorage) : []) {
-      if (key.startsWith(PREFIX)) stored.items[key.slice(PREFIX.length)] = localStorage.getItem(key);
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(PREFIX)) stored.set(key.slice(PREFIX.length), localStorage.getItem(key));
     }
   } catch {
-    stored.blocked = true;
+    return block();
   }
-  const news = stored.blocked ? newVisit || !tab.blocked : Object.keys(stored.items).length;
-  Object.assign(tab, { visit: data.visit, blocked: stored.blocked });
-  if (news) setTriggerValue("stored", stored);
+  for (const name of new Set([...stored.keys(), ...tab.known.keys()])) {
+    if (stored.get(name) !== tab.known.get(name)) tab.changed.set(name, ++tab.clock);
+  }
+  tab.known = stored;
+}
+
+// From here on this tab's memory stands in, so that a dropped connection still loses nothing.
+function block() {
+  tab.blocked = true;
+  tab.clock++;
+}
+
+function write(name, item) {
+  if (item === null) tab.known.delete(name);
+  else tab.known.set(name, item);
+  try {
+    if (item === null) localStorage.removeItem(PREFIX + name);
+    else localStorage.setItem(PREFIX + name, item);
+  } catch {
+    if (!tab.blocked) block();
+  }
+}
+
+async function exchange() {
+  const { data } = tab;
+  if (tab.visit !== data.visit) {
+    const changed = new Map([...tab.known.keys()].map((name) => [name, 1]));
+    const clock = Number(changed.size > 0 || tab.blocked);
+    Object.assign(tab, { visit: data.visit, clock, changed, written: 0, sent: null });
+  }
+  await keepAcceptedText(data);
+  noticeChanges();
+  const writes = Object.entries(data.writes).filter(([, [serial]]) => serial > tab.written);
+  for (const [name, [serial, heard, item]] of writes) {
+    tab.written = Math.max(tab.written, serial);
+    if (heard < (tab.changed.get(name) ?? 0)) continue;
+    write(name, item);
+    if (name === OWN && item === null) await dropText();
+  }
+
+  const message = { piece: await nextPiece(data.text) };
+  if (tab.clock > data.heard) {
+    const news = [...tab.changed].filter(([, when]) => when > data.heard);
+    const items = Object.fromEntries(news.map(([name, when]) => [name, [when, tab.known.get(name) ?? null]]));
+    message.news = { visit: data.visit, clock: tab.clock, items, blocked: tab.blocked };
+  }
+  document.documentElement.toggleAttribute("data-restoring", Boolean(message.news) && !data.heard);
+  tab.waiting = Boolean(message.news || message.piece);
+  const summary = `${message.news?.clock} ${message.piece?.id} ${message.piece?.offset}`;
+  if (tab.waiting && summary !== tab.sent) tab.send("message", message);
+  tab.sent = summary;
+}
+
+export default function ({ data, setTriggerValue }) {
+  if (!tab.exchange) {
+    tab.exchange = () => (tab.turn = tab.turn.then(exchange).catch(console.error));
+    addEventListener("storage", tab.exchange);
+    document.addEventListener("visibilitychange", tab.exchange);
+    // A message can be lost with the connection, so it is sent until the server confirms it.
+    setInterval(() => {
+      if (!tab.waiting || !pageIsIdle()) return;
+      tab.sent = null;
+      tab.exchange();
+    }, 3000);
+  }
+  Object.assign(tab, { data, send: setTriggerValue }).exchange();
 }

@@ -1,50 +1,107 @@
 """A fixed set of questions, with the feedback at the end."""
 
 import secrets
+from functools import partial
 
 import streamlit as st
 
+from lesson.figures import counted
 from lesson.quiz import practice as schedule
 from lesson.quiz.grading import exam_grade, is_readable
-from lesson.ui import browser, safe, settings
+from lesson.ui import controls, safe, saved, settings
 from lesson.ui.parts.practice import fresh_question, progress_drawer
 from lesson.ui.questions import Asking, show_grade, show_solution
 from lesson.ui.safe import tag
+from lesson.ui.visit import passing
+
+_BEGUN = "paper:"  # one saved item for each exam begun, so that it can be found again
 
 
 def exam() -> None:
-    number, progress = settings.get("exam", 1), browser.progress()
+    with controls.row("exam"):
+        number = controls.setting(st.number_input, "Exam number", "exam", 1, 0, 10**9)
+        _begun_before()
+        st.button("Another exam", on_click=lambda: settings.update(exam=secrets.randbelow(10**6)))
     paper = [fresh_question(topic, seed) for topic, seed in schedule.exam_paper(number)]
-    asked = [Asking(question, f"exam:{question.id}", ["exam"]) for question in paper]
-    finished = all(progress[each.name].checked for each in asked)
+    asked = [Asking(question, f"exam:{question.id}", in_exam=True) for question in paper]
+    finished = _is_finished(asked)
+    if finished or not all(each.record.is_blank for each in asked):
+        saved.saved().set(f"{_BEGUN}{number}", '{"format":1}')
     terms = tag("span", f"{len(paper)} questions; feedback comes at the end")
     safe.show(tag("p.title", tag("b", f"Exam {number}"), " ", terms))
     for place, each in enumerate(asked, 1):
         with each.frame(place):
             each.answer_field(disabled=finished)
             if finished:
-                answer = progress[each.name].answer
-                show_grade(exam_grade(each.question.key, answer))
+                show_grade(exam_grade(each.question.key, each.record.answer))
                 show_solution(each.question)
-    if unread := st.session_state.pop("unread", None):
-        safe.problem(f"These answers cannot be read as numbers: {unread}. Correct or clear them.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if finished:
-            score = tag("b", f"Score: {sum(progress[e.name].right for e in asked)} / {len(paper)}")
-            safe.show(tag("p", score, ". The feedback is under each question.", role="status"))
-        else:
-            st.button("Hand in", type="primary", on_click=_hand_in, args=(asked,))
-        st.button("Another exam", on_click=lambda: settings.update(exam=secrets.randbelow(10**6)))
-    progress_drawer("exam")
-
-
-def _hand_in(asked: list[Asking]) -> None:
-    progress = browser.progress()
-    readable = [is_readable(each.question.key, each.typed()) for each in asked]
-    if all(readable):
-        for each in asked:
-            graded = exam_grade(each.question.key, each.typed())
-            progress[each.name] = progress[each.name].answered(each.typed(), graded)
+    if finished:
+        score = tag("b", f"Score: {sum(each.record.right for each in asked)} / {len(paper)}")
+        safe.show(tag("p", score, ". The feedback is under each question.", role="status"))
+        st.button("Take it again", on_click=_retake, args=(asked,))
     else:
-        st.session_state["unread"] = ", ".join(str(n) for n, ok in enumerate(readable, 1) if not ok)
-    st.rerun(["exam", browser.FRAGMENT])
+        _handing_in(asked)
+    progress_drawer()
+
+
+def _begun_before() -> None:
+    names = [name.removeprefix(_BEGUN) for name in saved.saved().all() if name.startswith(_BEGUN)]
+    titles = {number: f"Exam {number}" for number in sorted(map(int, filter(str.isdecimal, names)))}
+    controls.pick(
+        st.selectbox,
+        "Or one you began",
+        "begun",
+        None,
+        titles,
+        lambda number: settings.update(exam=number),
+        placeholder="Choose",
+        disabled=not titles,
+    )
+
+
+def _is_finished(asked: list[Asking]) -> bool:
+    return all(each.record.checked for each in asked)
+
+
+def _answers(asked: list[Asking]) -> list[tuple[str, str]]:
+    return [(each.name, each.record.answer) for each in asked]
+
+
+def _doubts(asked: list[Asking]) -> tuple[list[str], list[str]]:
+    """The numbers of the answers that cannot be read, and of the blanks."""
+    numbered = [(str(n), each.question.key, each.record) for n, each in enumerate(asked, 1)]
+    return (
+        [n for n, key, record in numbered if not is_readable(key, record.answer)],
+        [n for n, _, record in numbered if record.is_blank],
+    )
+
+
+def _handing_in(asked: list[Asking]) -> None:
+    unread, blank = _doubts(asked) if passing().get("held back") == _answers(asked) else ([], [])
+    if unread:
+        listed = ", ".join(unread)
+        safe.problem(f"These answers cannot be read as numbers: {listed}. Correct or clear them.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        # The second button stands elsewhere, so that a double click cannot answer the question.
+        controls.button("Hand in", partial(_hand_in, asked, False), type="primary")
+        if blank and not unread:
+            asking = f"No answer yet to {counted(len(blank), 'question')}: {', '.join(blank)}."
+            safe.show(tag("p", asking, role="alert"))
+            controls.button("Leave them blank and hand in", partial(_hand_in, asked, True))
+
+
+def _hand_in(asked: list[Asking], with_blanks: bool) -> None:
+    unread, blank = _doubts(asked)
+    if unread or (blank and not with_blanks):
+        passing().set("held back", _answers(asked))
+        return
+    passing().set("held back", None)
+    for each in asked:
+        record = each.record
+        saved.keep(each.name, record.answered(exam_grade(each.question.key, record.answer)))
+
+
+def _retake(asked: list[Asking]) -> None:
+    """The first tries stay on record, as mastery counts those alone."""
+    for each in asked:
+        saved.keep(each.name, each.record.drafted(""))

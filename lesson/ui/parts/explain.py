@@ -8,7 +8,7 @@ import lesson
 from lesson.errors import LessonError
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import grade
-from lesson.ui import controls, safe
+from lesson.ui import controls, own_text, safe
 from lesson.ui.corpus_controls import PRESET_NAMES
 from lesson.ui.questions import show_grade, show_solution
 
@@ -33,9 +33,9 @@ _ASKS = {
 
 def explain() -> None:
     field = partial(controls.setting, st.text_input)
-    text = controls.setting(
-        st.text_area, "The corpus in your homework, one sentence a line", "homework", "", height=130
-    )
+    text = own_text.homework()
+    wiring = controls.wired("homework", text, own_text.keep_homework)
+    st.text_area("The corpus in your homework, one sentence a line", text, 130, **wiring)
     with controls.row("asks"):
         asks = controls.choice("The question", "asks", "probability", _ASKS)
         single = asks == "probability"

@@ -6,46 +6,67 @@ import streamlit as st
 
 from lesson import figures
 from lesson.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
-from lesson.ui import browser, controls, safe, settings
+from lesson.ui import browser, controls, internals, safe
 from lesson.ui.safe import Html, tag
+from lesson.ui.saved import saved
+from lesson.ui.visit import mine, passing, visit
 
 SETTINGS = ("game_n", "game_alpha", "window")
-_WINDOWS = {10, 20, 30, 50, 100, 200, 500, DEFAULT_WINDOW, 5_000}
+_WINDOWS = {size: f"{size:,}" for size in (10, 20, 30, 50, 100, 200, 500, DEFAULT_WINDOW, 5_000)}
 _RECENT, _ROWS = 20, 16
+_KEYS, _ROUND = "game:keys", "game:round"
+
+
+class _Playing:
+    """The saved game, kept so that it need not be read again for every key."""
+
+    def __init__(self) -> None:
+        self.game = Game()
+        self.item: str | None = None
 
 
 def _start() -> None:
-    st.session_state["game"] = Game(), secrets.token_hex(8)
+    saved().set(_KEYS, None)
+    saved().set(_ROUND, secrets.token_hex(8))
+
+
+def _saved_game() -> _Playing:
+    playing, item = mine(_Playing), saved().get(_KEYS)
+    if item != playing.item:
+        playing.game, playing.item = Game(), item
+        with controls.explained():
+            playing.game = Game.restored(item) if item else Game()
+    return playing
 
 
 def game() -> None:
-    if "game" not in st.session_state:
-        _start()
-    played, name = st.session_state["game"]
+    with st.container():
+        playing, name = _saved_game(), saved().get(_ROUND) or ""
+    played = playing.game
     with controls.row("game"):
         played.order = controls.order_slider("game_n", 3)
         played.alpha = controls.alpha_slider("game_alpha", 1)
-        windows = sorted(_WINDOWS | {settings.get("window", DEFAULT_WINDOW)})
-        played.window = controls.setting(
-            st.select_slider,
-            "Keys remembered",
-            "window",
-            DEFAULT_WINDOW,
-            windows,
-            variant=len(windows),
-        )
+        played.window = controls.stops("Keys remembered", "window", DEFAULT_WINDOW, _WINDOWS)
     left, right = st.columns(2, gap="medium")
     with left:
-        pad = browser.component("keypad.js")
-        data = {"round": name, "received": len(played.presses), "keys": KEYS}
-        typed = pad(key="keypad", data=data, on_typed_change=lambda: None).get("typed")
+        pad, before = browser.component("keypad.js"), len(played.presses)
+        typed = passing().get("keys")
         # The browser resends every key until we have it, so none is lost or counted twice.
-        if typed and typed["round"] == name:
-            played.press(typed["keys"][max(0, len(played.presses) - typed["first"]) :])
+        if typed and typed["round"] == name and typed["first"] <= before:
+            played.press(typed["keys"][before - typed["first"] :])
+        if len(played.presses) > before:
+            playing.item = played.saved()
+            saved().set(_KEYS, playing.item)
+        data = {"round": name, "received": len(played.presses), "keys": KEYS, "visit": visit().id}
+        pad(key="keypad", data=data, on_typed_change=_hear)
         safe.show(_score(played))
         st.button("Start again", on_click=_start)
     with right:
         safe.show(_table(played))
+
+
+def _hear() -> None:
+    passing().set("keys", internals.session_state()["keypad"].get("typed"))
 
 
 def _score(played: Game) -> Html:

@@ -14,7 +14,7 @@ from lesson.errors import LessonError, quoted
 from lesson.memo import remembered
 from lesson.options import Options
 from lesson.quiz.solving.wording import p_of
-from lesson.scoring import Score, score
+from lesson.scoring import Score, encoded, score
 from lesson.smoothing import AddAlpha
 from lesson.text import Text
 from lesson.tokens import visible
@@ -54,7 +54,7 @@ def panel(corpus: Corpus, hidden: bool) -> None:
 def _report(counts: Searchable, options: Options, text: str | Text | None) -> _Report:
     model = AddAlpha.of(counts, options)
     if isinstance(text, str):
-        return _scored(model, Text.of(text, counts.tokenizer, options.split), whole=True)
+        return _scored(model, encoded(model, text), whole=True)
     if text:
         return _scored(model, text, whole=False)
     report = _Report(safe.join([safe.figures(_training(model)), _convention(model)]), {})

@@ -8,16 +8,18 @@ import streamlit as st
 from lesson.quiz import practice as schedule
 from lesson.quiz.practice import TITLES, question_for
 from lesson.spreadsheets import to_csv
-from lesson.ui import browser, controls, corpus_controls, safe, settings, shelf
-from lesson.ui.questions import Asking
+from lesson.ui import controls, corpus_controls, safe, saved, settings, shelf
+from lesson.ui.questions import Asking, storage_note
 from lesson.ui.safe import tag
+from lesson.ui.visit import passing
 
 _FOCUS = {"mixed": "Mixed: returns to what you missed", **TITLES}
+_PRACTISED = ("practice:", "exam:", "paper:")
 fresh_question = lru_cache(maxsize=512)(question_for)
 
 
 def _advance(current: str | None = None) -> None:
-    records, topic = browser.progress().records, settings.get("focus", "mixed")
+    records, topic = saved.records()[0], settings.get("focus", "mixed")
     if topic == "mixed":
         topic = schedule.next_topic(records, current or settings.get("topic", schedule.CONCEPTS))
     settings.update(topic=topic, question=schedule.next_seed(records, topic, Random()))
@@ -25,10 +27,11 @@ def _advance(current: str | None = None) -> None:
 
 def practice() -> None:
     # The first question is picked before the browser's records arrive, and again once they have.
-    arrived = st.session_state.pop("progress-arrived", False) and browser.progress().records
-    if settings.get("topic") is None or (arrived and st.session_state.get("unbidden")):
-        st.session_state["unbidden"] = not arrived and not browser.progress().records
+    guessed = passing().get("guessed") == settings.texts(["topic", "question"])
+    if settings.get("topic") is None or (guessed and saved.saved().heard):
         _advance(schedule.CONCEPTS)
+        blind = not saved.saved().heard
+        passing().set("guessed", settings.texts(["topic", "question"]) if blind else None)
     topic, seed = settings.get("topic"), settings.get("question", 1)
     with controls.row("practice"):
         controls.choice("Topic", "focus", "mixed", _FOCUS, then=_advance)
@@ -42,44 +45,34 @@ def practice() -> None:
         if corpus or not own:
             question = question_for(topic, seed, corpus) if corpus else fresh_question(topic, seed)
             safe.show(tag("p.title", tag("b", TITLES[topic])))
-            Asking(question, f"practice:{question.id}", ["practice"]).draw()
+            Asking(question, f"practice:{question.id}").draw()
     st.button("Next question", type="primary", on_click=_advance)
-    progress_drawer("practice")
+    progress_drawer()
 
 
 def _new_seed() -> None:
     settings.update(
-        question=schedule.next_seed(browser.progress().records, settings.get("topic"), Random())
+        question=schedule.next_seed(saved.records()[0], settings.get("topic"), Random())
     )
 
 
-def progress_drawer(fragment: str) -> None:
-    progress = browser.progress()
-    known = schedule.mastery(progress.records)
+def progress_drawer() -> None:
+    records, unreadable = saved.records()
+    known = schedule.mastery(records)
     mastered = sum(each.state == "mastered" for each in known.values())
     attempted, right = (sum(each[field] for each in known.values()) for field in (0, 1))
-    where = (
-        "This browser blocks storage, so progress lasts until you close the page."
-        if progress.blocked
-        else "Progress is kept in this browser only."
-    )
-    lost = (
-        f" {progress.unreadable} saved answers are in a form that this release cannot read."
-        * bool(progress.unreadable)
-    )
+    lost = ""
+    if unreadable:
+        lost = f" {unreadable} saved answers are in a form that this release cannot read."
     safe.show(
         safe.small(
             f"{right} of {attempted} right at the first try; {mastered} of {len(known)} topics "
-            f"mastered. {where}{lost}"
+            f"mastered. {storage_note()}{lost}"
         )
     )
     drawer = controls.drawer("Progress by topic", "progress")
     if not drawer.open:
         return
-
-    def forget() -> None:
-        progress.forget("practice:", "exam:")
-        st.rerun([fragment, browser.FRAGMENT])
 
     with drawer:
         rows = [
@@ -93,9 +86,9 @@ def progress_drawer(fragment: str) -> None:
             ),
         )
         with st.container(horizontal=True):
-            results = to_csv(schedule.result_rows(progress.records))
+            results = to_csv(schedule.result_rows(records))
             st.download_button(
                 "Download results as CSV", results, "results.csv", "text/csv", on_click="ignore"
             )
             with st.popover("Forget my progress"):
-                st.button("Yes, forget it", on_click=forget)
+                st.button("Yes, forget it", on_click=saved.forget, args=_PRACTISED)

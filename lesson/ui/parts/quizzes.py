@@ -6,9 +6,9 @@ import streamlit as st
 
 from lesson.errors import LessonError
 from lesson.quiz.grading import grade
-from lesson.quiz.library import Quiz, load_quiz, quiz_files
-from lesson.ui import browser, controls, safe
-from lesson.ui.questions import Asking
+from lesson.quiz.library import load_quiz, quiz_files
+from lesson.ui import controls, safe, saved
+from lesson.ui.questions import Asking, storage_note
 from lesson.ui.safe import tag
 
 
@@ -33,35 +33,33 @@ def quiz(name: str) -> None:
     st.subheader(safe.label(loaded.title), anchor=False)
     if loaded.description:
         safe.write(loaded.description)
-    records = [f"quiz:{name}:{question.id}" for question in loaded.questions]
-    tally = f"tally:{name}"
+    asked = [Asking(question, f"quiz:{name}:{question.id}") for question in loaded.questions]
     shown = None
-    for number, (question, record) in enumerate(zip(loaded.questions, records, strict=True), 1):
+    for number, asking in enumerate(asked, 1):
+        question = asking.question
         same = bool(question.corpus) and shown == (question.corpus, question.convention)
         shown = question.corpus, question.convention
-        asking = Asking(question, record, [record, tally])
-        controls.fragment(record, partial(asking.draw, number, same))
-    controls.fragment(tally, partial(_tally, loaded, records))
+        controls.fragment(asking.name, partial(asking.draw, number, same))
+    controls.fragment(f"tally:{name}", partial(_tally, name, asked))
 
 
-def _tally(quiz: Quiz, names: list[str]) -> None:
-    progress, total = browser.progress(), len(names)
-    records = [progress[name] for name in names]
+def _tally(name: str, asked: list[Asking]) -> None:
+    checked = [each for each in asked if each.record.checked and each.record.tries]
     # Graded afresh, as a teacher may have changed a question since it was answered.
-    right = sum(
-        grade(question.key, record.answer).verdict == "correct"
-        if record.checked and record.right
-        else record.right
-        for question, record in zip(quiz.questions, records, strict=True)
-    )
-    answered = sum(record.tries > 0 for record in records)
-    first = f" ({sum(record.first_right for record in records)} at the first try)" * bool(right)
+    right = [
+        each.record
+        for each in checked
+        if grade(each.question.key, each.record.answer).verdict == "correct"
+    ]
+    first = f" ({sum(record.first_right for record in right)} at the first try)" if right else ""
 
     def reset() -> None:
-        progress.forget(f"quiz:{quiz.name}:")
-        st.rerun([*names, f"tally:{quiz.name}", browser.FRAGMENT])
+        saved.forget(f"quiz:{name}:")
+        for each in asked:
+            each.reset()
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        score = tag("b", f"Score: {right} / {total}")
-        safe.show(tag("p", f"{answered} / {total} answered · ", score, first, role="status"))
-        st.button("Reset quiz", key=f"reset-{quiz.name}", on_click=reset)
+        score = tag("b", f"Score: {len(right)} / {len(asked)}")
+        line = tag("p", f"{len(checked)} / {len(asked)} answered · ", score, first, role="status")
+        safe.show(line, safe.notes([storage_note()]) if saved.is_blocked() else "")
+        st.button("Reset quiz", key=f"reset-{name}", on_click=reset)

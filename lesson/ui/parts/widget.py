@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -27,6 +27,7 @@ from lesson.ui import (
 )
 from lesson.ui.parts import heldout
 from lesson.ui.safe import Html, tag
+from lesson.ui.visit import passing, visit
 
 SETTINGS = (*settings.CORPUS, "n", "alpha", "context", "word", "heldout")
 
@@ -44,7 +45,7 @@ def widget() -> None:
         context = token_controls.context_controls(corpus, order)
     corpus = replace(corpus, options=options.changed(n=order, alpha=alpha))
 
-    presenting = st.session_state["page"] == "present"
+    presenting = visit().page == "present"
     hidden = presenting and _awaiting_reveal()
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
@@ -72,13 +73,13 @@ def _question() -> dict[str, object]:
 
 def _awaiting_reveal() -> bool:
     """Every change hides the results again, until the class has guessed."""
-    return bool(settings.get("predict")) and st.session_state.get("revealed") != _question()
+    return bool(settings.get("predict")) and passing().get("revealed") != _question()
 
 
 def _ask_for_a_prediction(model: AddAlpha) -> None:
     asking = tag("p.title", tag("b", "What comes next, and how surprised will the model be?"))
     safe.show(asking, working.small_corpus(model))
-    reveal = partial(st.session_state.__setitem__, "revealed", _question())
+    reveal = partial(passing().set, "revealed", _question())
     st.button("Reveal", type="primary", shortcut="V", on_click=reveal)
 
 
@@ -122,15 +123,14 @@ def _bars(view: _View) -> None:
     safe.show(view.title)
     if not (chart := view.chart):
         return
-    # A new chart for each word, or a bar could not be clicked again after another was chosen.
-    key = f"bars-{hash(settings.get('word'))}"
 
-    def clicked() -> None:
-        for point in st.session_state[key].selection.bar:
+    def clicked(state: Any) -> None:
+        for point in state.selection.bar:
             if point["label"] in chart.tokens:
                 settings.update(word=chart.tokens[point["label"]])
 
-    chart.draw(key=key, on_select=clicked)
+    wiring = controls.wired("bars", {"selection": {"bar": {}}}, clicked)
+    chart.draw(key=wiring["key"], on_select=wiring["on_change"])
 
 
 def _word(offer: token_controls.Offer, context: str, tokenizer: Tokenizer) -> None:

@@ -17,6 +17,7 @@ from lesson.ui import controls, next_words, safe, settings, shelf
 from lesson.ui.copied_text import coloured
 from lesson.ui.parts.methods import TITLES
 from lesson.ui.safe import tag
+from lesson.ui.visit import passing
 
 SETTINGS = (
     "prompt",
@@ -147,9 +148,11 @@ def _side_by_side(corpus: Corpus, prompt: str) -> None:
 
 def _steps(sampler: Sampler, prompt: str) -> None:
     recipe = settings.among([*SETTINGS, *settings.CORPUS, "also"]), sampler.model.counts.word_count
-    if st.session_state.get("steps-recipe") != recipe:
-        st.session_state["steps-recipe"], st.session_state["steps"] = recipe, []
-    steps: list[str] = st.session_state["steps"]
+    steps: list[str]
+    made_by, steps = passing().get("steps") or (None, [])
+    if made_by != recipe:
+        steps = []
+        passing().set("steps", (recipe, steps))
     ended = steps[-1:] == [END_MARKER]
     tokens, counts = steps[: len(steps) - ended], sampler.model.counts
     stopped = ended or len(steps) >= MAX_TOKENS
@@ -161,20 +164,14 @@ def _steps(sampler: Sampler, prompt: str) -> None:
         st.button(
             "Draw a token", on_click=steps.extend, args=(drawn or [END_MARKER],), disabled=stopped
         )
-        possible = {visible(row.token): row.token for row in upcoming.top(100) if row.probability}
-        key = controls.hold("own-choice", None)
-
-        def choose() -> None:
-            steps.extend(
-                token for label, token in possible.items() if label == st.session_state[key]
-            )
-
-        st.selectbox(
+        possible = {row.token: visible(row.token) for row in upcoming.top(100) if row.probability}
+        controls.pick(
+            st.selectbox,
             "Or choose it",
+            "own-choice",
+            None,
             possible,
-            index=None,
-            key=key,
-            on_change=choose,
+            steps.append,
             placeholder="Choose",
             disabled=stopped,
         )

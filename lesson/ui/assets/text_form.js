@@ -1,0 +1,61 @@
+// Paste, upload or edit a text. A form keeps what is in it however often the page is redrawn.
+const forms = (window.ngramForms ??= new Map());
+
+const element = (name, properties = {}, ...children) => {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+};
+
+function build(data) {
+  const box = element("textarea", { rows: 5, value: data.text });
+  const picker = element("input", { type: "file", multiple: true });
+  const status = element("p", { role: "status" });
+  const form = element("form", { className: "ours text-form" }, element("label", {}, data.label, box));
+  if (data.files) form.append(element("label", {}, data.files, picker));
+  form.append(element("button"), status);
+
+  const say = (message, problem = false) => {
+    Object.assign(status, { textContent: message, className: problem ? "note problem" : "small" });
+  };
+  const tooLarge = (files) => {
+    const size = files.reduce((sum, file) => sum + file.size, 0);
+    const over = `That is ${size.toLocaleString("en")} bytes, over the limit of ${data.limit / 1e6} MB. Use a part of it.`;
+    say(size > data.limit ? over : "", size > data.limit);
+    return size > data.limit;
+  };
+  picker.onchange = () => tooLarge([...picker.files]);
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const files = [...picker.files, ...(box.value.trim() ? [new File([box.value], "")] : [])];
+    if (!files.length) return say("There is no text yet. Paste some, or choose a file.", true);
+    if (tooLarge(files)) return;
+    const bytes = await new Blob(files).arrayBuffer().catch(() => null);
+    if (!bytes) return say("A file could not be opened. If it has been changed or moved, choose it again.", true);
+    window.ngramTexts.giving = {
+      id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
+      purpose: data.purpose,
+      files: files.map(({ name, size }) => ({ name, size })),
+      bytes,
+      progressed: (share) => say(share < 1 ? `Sending… ${Math.floor(100 * share)}%` : "Counting…"),
+      ended: (state) => {
+        say("");
+        if (state === "accepted") [box.value, picker.value] = [data.text, ""];
+      },
+    };
+    window.ngramTab.exchange();
+  };
+  return form;
+}
+
+export default function ({ data, parentElement }) {
+  const name = `${data.purpose} ${data.text}`;
+  if (!forms.has(name)) forms.set(name, build(data));
+  const form = forms.get(name);
+  form.querySelector("button").textContent = data.button;
+  if (!parentElement.contains(form)) {
+    parentElement.querySelector("form")?.remove();
+    parentElement.append(form);
+  }
+}

@@ -1,0 +1,320 @@
+"""A learner's work, on a slow or cut connection, in two tabs, and across a restart."""
+
+import os
+import random
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+import lesson
+from lesson import figures
+from lesson.quiz import practice
+from lesson.quiz.question import NumberKey
+from tests.proxy import proxy_to
+from tests.serving import lesson_server
+
+BOOK = "".join(f"The white rabbit ran {n} miles.\n" for n in range(30_000))  # several pieces
+STORED = "Object.fromEntries(Object.entries(localStorage).filter(([k]) => k.startsWith('ngram')))"
+
+
+@pytest.fixture(scope="module")
+def forgetful(browser):
+    """A server that forgets a visit after one second away, not after two minutes."""
+    with lesson_server(
+        env=os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    ) as server:
+        yield server
+        assert "Traceback" not in server.output()
+
+
+def away(me, proxy, seconds=2.0):
+    proxy.cut()
+    time.sleep(seconds)
+    proxy.mend()
+    back(me)
+
+
+def back(me):
+    expect(me.root.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-connection-state", "CONNECTED", timeout=90_000
+    )
+    me.settle()
+
+
+def visit_of(me):
+    return me.page.evaluate("ngramTab.visit")
+
+
+def score_two(me):
+    me.answer(me.question("quiz-exam", 1), "3")
+    me.answer(me.question("quiz-exam", 2), "2/3")
+    me.sees("Score: 2 / 5", me.part("quiz-exam"))
+
+
+def test_results_and_a_book_survive_a_sleeping_phone(visit, forgetful):
+    with proxy_to(forgetful, 0.1) as proxy:
+        me = visit("?corpus=own&context=white", at=proxy.url, width=375, height=700)
+        me.quiet = 150
+        me.upload({"book.txt": BOOK.encode()})
+        score_two(me)
+        first, stored = visit_of(me), me.page.evaluate(STORED)
+        away(me, proxy)
+        me.sees("P(rabbit | white) = 30,000", me.part("widget"))
+        me.sees("Score: 2 / 5", me.part("quiz-exam"))
+        assert visit_of(me) != first
+        assert me.page.evaluate(STORED) == stored
+        me.reload().sees("P(rabbit | white) = 30,000")
+
+        me.press("See the corpus, edit it, or use your own text")
+        me.click("Remove my text")
+        me.reload().sees("Paste or upload a text")
+        assert me.page.evaluate(
+            """new Promise((done) => indexedDB.open("ngram-lesson").onsuccess = ({ target }) =>
+            target.result.transaction("texts").objectStore("texts").count().onsuccess =
+            ({ target }) => done(target.result === 0))"""
+        )
+
+
+def test_a_restart_keeps_every_tabs_score(visit):
+    with lesson_server() as first:
+        me = visit("embed?part=quiz-exam", at=first.url)
+        score_two(me)
+        idle = visit("embed?part=quiz-exam", at=first.url, beside=me)
+        stored = me.page.evaluate(STORED)
+    with lesson_server(port=first.port):
+        for tab in (me, idle):
+            back(tab)
+            tab.sees("Score: 2 / 5")
+        assert me.page.evaluate(STORED) == stored
+        idle.answer(idle.question("quiz-exam", 3), "1/3")
+        me.sees("Score: 3 / 5")
+
+
+@pytest.mark.parametrize("seconds", [0.2, 2], ids=["same visit", "new visit"])
+def test_what_is_typed_into_a_dead_connection_arrives(visit, forgetful, seconds):
+    with proxy_to(forgetful) as proxy:
+        me = visit("embed?part=quiz-exam", at=proxy.url)
+        field = me.question("quiz-exam", 2).get_by_role("textbox")
+        proxy.go_silent()
+        field.press_sequentially("2/3")
+        field.blur()
+        away(me, proxy, seconds)
+        me.page.wait_for_function(f"JSON.stringify({STORED}).includes('2/3')")
+        expect(field).to_have_value("2/3")
+
+
+def test_a_game_survives_a_cut_and_a_reload(visit, forgetful):
+    with proxy_to(forgetful) as proxy:
+        me = visit("game", at=proxy.url)
+        me.page.keyboard.type("wasdw")
+        me.sees("of 5 keys guessed")
+        me.settle()
+        proxy.go_silent()
+        me.page.keyboard.type("ss")
+        away(me, proxy)
+        me.sees("of 7 keys guessed")
+        me.settle().reload().sees("of 7 keys guessed")
+
+
+def results_match_the_controls(me):
+    """The fraction and the perplexity are the counting module's, for what the controls show."""
+    widget = me.settle().part("widget")
+
+    def shown(role, name):
+        control = widget.get_by_role(role, name=name)
+        return (
+            control.input_value() if role != "slider" else control.get_attribute("aria-valuetext")
+        )
+
+    corpus = lesson.load(shown("combobox", "Corpus"))
+    order, alpha = int(shown("slider", "Order n")), float(shown("slider", "Smoothing α"))
+    model = corpus.model(n=order, alpha=alpha)
+    ratio = model.ratio(shown("textbox", "Context"), shown("combobox", "Choose a"))
+    context = corpus.counts.tokenizer.label(ratio.context)
+    name = f"P({ratio.token} | {context})" if context else f"P({ratio.token})"
+    working = widget.locator(".working").inner_text()
+    assert working.startswith(name)
+    assert not ratio.in_vocabulary or working.endswith(figures.probability(ratio.value))
+    scored = lesson.score(model, shown("textbox", "Held-out text"))
+    assert figures.perplexity(scored.perplexity) in widget.locator(".figures").inner_text()
+    assert int(me.address.get("n", corpus.options.n)) == order
+    assert float(me.address.get("alpha", 1)) == alpha
+
+
+def choose_at_once(me, label, option):
+    me.root.get_by_role("combobox", name=label).click()
+    me.root.get_by_role("option", name=option).first.click()
+
+
+def test_a_control_that_is_about_to_change_is_not_taken_for_an_edit(visit, server):
+    with proxy_to(server, 0.4) as proxy:
+        me = visit("embed?part=widget&word=dog", at=proxy.url)
+        me.quiet = 700
+        alpha = me.root.get_by_role("slider", name="Smoothing α")
+        me.root.get_by_role("textbox", name="Context").fill("sat")
+        alpha.press("ArrowRight")
+        results_match_the_controls(me)
+        me.sees("P(on | sat)")
+        choose_at_once(me, "Corpus", "wasd")
+        alpha.press("ArrowRight")
+        results_match_the_controls(me)
+        me.sees("After “ww”")
+        assert me.address == {"part": "widget", "corpus": "wasd", "alpha": "3"}
+
+
+@pytest.mark.parametrize("seed", range(4 if os.environ.get("CI") else 1))
+def test_a_random_walk_ends_with_results_that_match_the_controls(visit, forgetful, seed):
+    dice = random.Random(seed)
+    with proxy_to(forgetful, 0.2) as proxy:
+        me = visit("embed?part=widget", at=proxy.url)
+        me.quiet = 600
+
+        def slide(label):
+            key = dice.choice(["ArrowLeft", "ArrowRight", "Home"])
+            me.root.get_by_role("slider", name=label).press(key)
+
+        def enter(label, texts):
+            me.root.get_by_role("textbox", name=label).fill(dice.choice(texts))
+            me.page.keyboard.press("Tab")
+
+        moves = [
+            lambda: slide("Order n"),
+            lambda: slide("Smoothing α"),
+            lambda: enter("Context", ["sat", "the cat", "to", "wa"]),
+            lambda: enter("Held-out text", ["the dog sat", "to sleep", "was"]),
+            lambda: choose_at_once(me, "Corpus", dice.choice(["wiki", "exam", "wasd"])),
+            lambda: me.root.get_by_role("button", name="Add to context").click(),
+        ]
+        for lap in range(4):
+            for _ in range(5):
+                dice.choice(moves)()
+                time.sleep(dice.choice([0, 0.05, 0.15, 0.3]))
+            if lap % 2:
+                away(me, proxy, dice.choice([0.2, 2]))
+            results_match_the_controls(me)
+
+
+def test_keys_during_loading_do_not_blank_the_page(visit, server):
+    with proxy_to(server, 0.1) as proxy:
+        me, errors = visit("embed?part=quiz-exam", at=proxy.url), []
+        me.quiet = 300
+        score_two(me)
+        me.page.on("console", lambda message: errors.append(message.text))
+        for _ in range(3):
+            me.page.goto(proxy.url)
+            for _ in range(6):
+                me.root.get_by_role("slider", name="Smoothing α").press("ArrowRight")
+            results_match_the_controls(me)
+            me.sees("Score: 2 / 5")
+        assert not [text for text in errors if "delta path" in text]
+
+
+def test_a_replaced_control_keeps_the_keyboard(visit):
+    me = visit("embed?part=widget")
+    me.root.get_by_role("textbox", name="Context").fill("sat")
+    me.root.get_by_role("combobox", name="Choose a word").focus()
+    me.sees("P(on | sat)")
+    expect(me.root.get_by_role("combobox", name="Choose a word")).to_be_focused()
+
+
+def test_an_exam_is_handed_in_once_and_can_be_found_and_retaken(visit):
+    keys = [practice.question_for(*drawn).key for drawn in practice.exam_paper(3)]
+    first, second, *_ = [n for n, key in enumerate(keys, 1) if isinstance(key, NumberKey)]
+    me = visit("practice?mode=exam&exam=3")
+    other = visit("practice?mode=exam&exam=3", beside=me)
+    me.type("Your answer", str(keys[first - 1]), me.question("exam", first))
+    expect(other.question("exam", first).get_by_role("textbox")).to_have_value(str(keys[first - 1]))
+    late = other.question("exam", second).get_by_role("textbox")
+    late.fill("12")
+    me.root.get_by_role("button", name="Hand in").dblclick()
+    me.sees("No answer yet to 9 questions")
+    me.click("Leave them blank")
+    expect(late).to_be_disabled()
+    other.page.keyboard.press("Tab")
+    other.settle()
+    me.reload().sees("Score: 1 / 10")
+    me.sees("1 of 1 right at the first try")
+
+    me.click("Another exam")
+    me.choose("Or one you began", "Exam 3")
+    me.sees("Score: 1 / 10")
+    me.click("Take it again")
+    expect(me.question("exam", first).get_by_role("textbox")).to_have_value("")
+    me.sees("1 of 1 right at the first try")
+
+
+def test_a_tab_that_has_not_heard_cannot_overwrite_an_answer(visit, server):
+    me = visit("embed?part=quiz-exam")
+    deaf = "addEventListener('storage', (event) => event.stopImmediatePropagation(), true)"
+    me.page.context.add_init_script(deaf)
+    other = visit("embed?part=quiz-exam", beside=me)
+    me.answer(me.question("quiz-exam"), "3")
+    other.type("Your answer", "7", other.question("quiz-exam"))
+    other.sees("Score: 1 / 5")
+    me.reload().sees("Score: 1 / 5")
+
+
+def test_only_checked_answers_count_and_a_reset_closes_hints(visit):
+    me = visit("embed?part=quiz-exam")
+    score_two(me)
+    me.type("Your answer", "9", me.question("quiz-exam"))
+    me.sees("1 / 5 answered · Score: 1 / 5")
+    me.click("Hint", me.question("quiz-exam"))
+    me.sees("Write in the markers")
+    me.click("Reset quiz")
+    expect(me.part("quiz-exam")).not_to_contain_text("Write in the markers")
+
+
+def test_only_share_puts_a_text_in_a_link(visit):
+    me = visit()
+    me.paste("secret plans\nsecret words")
+    me.press("Share", me.part("widget"))
+    link = me.part("widget").locator("pre code").first.inner_text()
+    me.go("Practice")
+    me.press("Why does my answer differ?")
+    me.type("The corpus in your homework", "secret homework")
+    assert "secret" not in me.page.url
+    expect(me.reload().root.get_by_role("textbox").first).to_have_value("secret homework")
+
+    friend = visit("?corpus=own")
+    friend.give("my book my rules")
+    friend.open(link.removeprefix(friend.url)).sees("P(plans | secret)")
+    friend.choose("Corpus", "wiki")
+    assert "secret" not in friend.page.url
+    friend.choose("Corpus", "your own text")
+    friend.sees("P(book | my)")
+
+
+def test_a_link_that_waits_for_a_text_keeps_its_settings(visit):
+    me = visit("?corpus=own&n=3&context=b+c&convention=textbook&alpha=0.5")
+    me.give("a b c d")
+    me.sees("P(d | b c) = 1 + 0.5 / 1 + 0.5 × 5")
+
+
+def test_a_table_asks_for_its_column_once(visit):
+    me = visit("?corpus=own")
+    rows = "".join(f"{n},is it {n} or not,yes it is {n}\n" for n in range(9))
+    me.upload({"pairs.csv": f"id,question,reply\n{rows}".encode()})
+    me.choose("Column", "reply")
+    me.sees("P(it | yes)")
+    me.reload().sees("P(it | yes)")
+
+
+def test_too_many_files_never_leave_the_browser(visit, tmp_path):
+    me = visit("?corpus=own")
+    for name in "ab":
+        (tmp_path / name).write_bytes(b"word " * 2_100_000)
+    sent = me.page.evaluate("last.sent")
+    me.root.locator("input[type=file]").set_input_files(list(tmp_path.iterdir()))
+    me.click("Count my text")
+    me.sees("21,000,000 bytes, over the limit of 20 MB")
+    assert me.page.evaluate("last.sent") == sent
+
+
+def test_the_last_tenth_can_be_held_out_of_writing(visit):
+    me = visit("generate?corpus=wiki")
+    me.press("See the corpus, edit it, or use your own text")
+    me.press("Hold out the last tenth for testing")
+    me.sees(re.compile("4 sentences.*6 more tokens held out"))

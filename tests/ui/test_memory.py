@@ -1,0 +1,80 @@
+"""One learner cannot take the server's memory, or its time, from the rest."""
+
+import threading
+import time
+import weakref
+
+import pytest
+
+import lesson
+from lesson.corpus import Source
+from lesson.files import Document
+from lesson.options import Options
+from lesson.ui import holdings, hosting, internals
+from lesson.ui.counted import counted
+from lesson.ui.heavy_work import politely
+
+
+@pytest.fixture
+def learner(monkeypatch):
+    """Becomes a new learner, or one met before, on a server with 1 MB that everyone has left."""
+    monkeypatch.setattr(hosting.HOSTING, "megabytes", 1)
+    monkeypatch.setattr(holdings, "_everyone", set())
+    monkeypatch.setattr(holdings, "_sweep_forever", lambda: None)
+    monkeypatch.setattr(internals, "is_connected", lambda session: False)
+
+    def become(who=None):
+        who = who or holdings.Holdings("a session")
+        monkeypatch.setattr(holdings, "mine", lambda: who)
+        return who
+
+    return become
+
+
+def read(words, source=None, **reading):
+    source = source or Source("own", [Document("", "word " * words)])
+    return counted(source, Options(**reading), False, "reading")
+
+
+def test_texts_share_a_budget_and_leave_with_their_learner(learner):
+    learner()
+    counts = weakref.ref(read(7_000).counts)
+    second = learner()
+    with pytest.raises(lesson.LessonError, match="of the server's 1 MB"):
+        read(7_000)
+    holdings.sweep(time.monotonic() + holdings.GRACE / 2)
+    assert counts()
+    holdings.sweep(time.monotonic() + holdings.GRACE + 1)
+    assert counts() is None
+    learner(second)
+    assert read(7_000).counts.word_count == 7_000
+
+
+def test_an_unusual_reading_is_shared_and_lives_only_while_it_is_chosen(learner):
+    ours = Source("ours", [Document("", "Word " * 7_000)], bundled=True)
+    first = learner()
+    capitals = weakref.ref(read(0, ours, keep_case=True).counts)
+    second = learner()
+    assert read(0, ours, keep_case=True).counts is capitals()
+    with pytest.raises(lesson.LessonError, match="of the server's 1 MB"):
+        second.allow_studies(read(0, ours, keep_case=True))
+    for each in (first, second):
+        learner(each)
+        usual = read(0, ours)
+    holdings.sweep(time.monotonic())
+    assert capitals() is None
+    for reading in ({"tokens": "spaces"}, {"split": "lines"}, {"keep_case": True}):
+        assert read(0, ours, **reading).counts.word_count == 7_000
+    assert read(0, ours) is usual
+
+
+def test_a_short_text_does_not_wait_for_a_long_one():
+    done = threading.Event()
+
+    def short():
+        with politely(15):
+            done.set()
+
+    with politely(16_000_000):
+        threading.Thread(target=short).start()
+        assert done.wait(30)
