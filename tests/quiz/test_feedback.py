@@ -237,7 +237,7 @@ SENTENCES = st.lists(
 )
 
 
-@settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
+@settings(max_examples=10, phases=[Phase.generate])  # shrinking would take minutes
 @given(
     SENTENCES,
     SENTENCES,

@@ -54,11 +54,14 @@ def test_a_key_follows_a_corpus_file_and_all_that_it_lists(write, monkeypatch, n
         ("parts/a.txt", "one fish"),
         ("parts/a.txt", "one fish two fish"),
         ("parts/b.txt", "red Fish"),
+        ("sea.txt", "fish fish fish fish"),
         ("sea.toml", CORPUS_FILE + 'files = ["parts/b.txt"]'),
+        ("sea.toml", CORPUS_FILE),
+        ("sea.txt", "fish fish"),
     ]:
         write(f"corpora/{file}", text)
         counts.append(fish_in(quiz))
-    assert counts == [1, 2, 3, 1]
+    assert counts == [1, 2, 3, 3, 1, 4, 2]
 
 
 def test_a_key_follows_a_questions_own_corpus(write):
