@@ -42,6 +42,11 @@ def header(rows: Sequence[list[str]], wanted: str | None) -> tuple[list[str], in
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     # A title fills one cell, above a header that fills several.
     top = next((place for place, cells in enumerate(filled[:10]) if cells > 1), 0)
+    # A header may have a row of group names above it.
+    below = rows[top + 1] if top + 1 < len(rows) else []
+    only_names = not any(_NUMBER.fullmatch(cell) or _words(cell) > 2 for cell in below)
+    if only_names and _names_a_text(below) and not _names_a_text(rows[top]):
+        top += 1
     if rows and _is_header(rows[top], rows[top + 1 :], wanted):
         names = [cell.strip() or str(place) for place, cell in enumerate(rows[top], 1)]
         return [
@@ -54,12 +59,16 @@ def header(rows: Sequence[list[str]], wanted: str | None) -> tuple[list[str], in
     return [str(place + 1) for place in range(width)], 0
 
 
+def _names_a_text(row: list[str]) -> bool:
+    return any(names_text(cell) and _words(cell) == 1 for cell in row)
+
+
 def _is_header(row: list[str], below: Sequence[list[str]], wanted: str | None) -> bool:
     cells = [cell.strip() for cell in row]
     if any(map(_NUMBER.fullmatch, cells)):
         # pandas numbers the columns that have no names.
         return cells == ["", *map(str, range(len(cells) - 1))]
-    if wanted in cells or any(names_text(cell) and _words(cell) == 1 for cell in cells):
+    if wanted in cells or _names_a_text(cells):
         return True
     for place, cell in enumerate(cells):
         column = [other[place].strip() for other in below if place < len(other)]
@@ -87,7 +96,8 @@ def choose(records: Sequence[dict[str, str]], name: str, wanted: str | None) -> 
     else:
         wordy = [column for column in lettered if mean(filter(None, lengths[column])) > 2]
         plain = [column for column in lettered if column.lower() == "text"]
-        chosen = plain or wordy or list(filter(names_text, lettered)) or lettered
+        likely = [column for column in lettered if column in wordy or names_text(column)]
+        chosen = plain or likely or lettered
         if len(chosen) > 1:
             raise WhichColumn(f"{name} has several columns of words.", lettered)
     others = [column for column in lengths if column != chosen[0]]

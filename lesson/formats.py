@@ -188,6 +188,9 @@ class _Page(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         self._meet(tag, -1)
 
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        return self.parse_bogus_comment(i)  # as browsers do; Python's parser would fail
+
     def _meet(self, tag: str, step: int) -> None:
         if self.HIDDEN.fullmatch(tag):
             self.hidden = max(0, self.hidden + step)
@@ -211,10 +214,12 @@ class _Page(HTMLParser):
 
 
 def _visible(html: Iterable[str]) -> Iterator[str]:
-    page = _Page()
+    page, waiting = _Page(), ""
     for piece in html:
-        page.feed(piece)
-        yield from page.shown
-        page.shown.clear()
-    page.close()
+        # The parser reads an unfinished tag again each time it is fed.
+        if len(waiting := waiting + piece) > len(page.rawdata):
+            page.feed(waiting)
+            yield from page.shown
+            page.shown, waiting = [], ""
+    page.feed(waiting + "<br>")  # `close` would take quadratic time over unfinished tags
     yield from page.shown

@@ -36,6 +36,7 @@ SAVED = {
     "no-header-labels.csv": (each('ham,"{line}"'), "column “2”"),
     "semicolons.csv": ("id;text\r\n" + each("{n};{line}", "\r\n"), "column “text”"),
     "excel.csv": ("\ufeffsep=;\nMy notes;\n;\nid;Text\n" + each("{n};{line}"), "column “Text”"),
+    "grouped.csv": ("Key,Data\nid,text\n" + each('{n},"{line}"'), "column “text”"),
     "one-column.csv": ("text\n" + each("{line}"), "column “text”"),
     "one-quoted.csv": (each('"{line}"'), "column “1”"),
     "just-lines.csv": (each("{line}"), "column “1”"),
@@ -50,6 +51,7 @@ SAVED = {
         "<!-- no --><p>The caf&eacute; shut at&nbsp;9.",
         "HTML",
     ),
+    "broken.html": ("<![odd]>" + each("<p>{line}") + "<a " * 50_000, "HTML"),
     "page.txt": ("<!DOCTYPE html>" + each("<p class='x'>{line}</p>"), "HTML"),
     "notes.md": (
         "---\ntitle: Notes\n---\n# The cat sat, *then* slept.\n\n"
