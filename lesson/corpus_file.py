@@ -38,7 +38,7 @@ def describe(path: Path) -> CorpusFile:
     described = validated(CorpusFile, read_toml(path), path.name)
     if described.text is not None and described.files:
         raise LessonError(f"{path.name} needs either text or files, and not both.")
-    if described.text is None and not described.files and len(_namesakes(path)) != 1:
+    if described.text is None and not described.files and len(namesakes(path)) != 1:
         raise LessonError(
             f"{path.name} needs either text, or files, or just one file of the same name beside "
             f"it, such as {path.stem}.txt."
@@ -46,7 +46,7 @@ def describe(path: Path) -> CorpusFile:
     return described
 
 
-def _namesakes(path: Path) -> list[Path]:
+def namesakes(path: Path) -> list[Path]:
     """The text files that share a corpus file's name. A .txt file outranks the others."""
     names = [
         f"{path.stem}{end}{packed}".lower() for end in formats.SUFFIXES for packed in ("", ".gz")
@@ -90,11 +90,11 @@ def documents(
         notes = tuple(
             f"{file.name} was not read, as {path.name} has a text of its own. To read the file, "
             "remove that text."
-            for file in _namesakes(path)
+            for file in namesakes(path)
             if file not in heldout
         )
         return [cleaned(Document("", described.text, notes), "")], read(heldout)
-    found = matching(described.files) if described.files else _namesakes(path)
+    found = matching(described.files) if described.files else namesakes(path)
     if not (training := [file for file in found if file not in heldout]):
         raise LessonError(f"{path.name} holds out every file. Leave one to train on.")
     return read(training), read(heldout)

@@ -22,7 +22,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -451,16 +451,6 @@ class Counts(SuffixArray, Searchable):
 
     def ngram(self, order: int, row: int) -> list[str]:
         return self.vocabulary.spell(self.ngram_ids(order, np.array([row]))[0].tolist())
-
-    @remembered()
-    def under_first_rule(self) -> Counts:
-        """With "U.S." as two words. Practice draws on these places, and its links hold a seed."""
-        tokenizer = replace(self.tokenizer, first_rule=True)
-        if tokenizer.kind != "words" or all(
-            tokenizer.tokens(word) == [word] for word in self.vocabulary.words if "." in word
-        ):
-            return self
-        return Counts(Text.of(map(" ".join, self.text.sentences()), tokenizer))
 
     @remembered()
     def without_validation(self) -> tuple[Counts, Text]:

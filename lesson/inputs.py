@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lesson.corpus import bundled_corpora
-from lesson.corpus_file import _namesakes
+from lesson.corpus_file import namesakes
 from lesson.errors import LessonError
 from lesson.toml_files import read_toml
 
@@ -52,7 +52,7 @@ def corpus_inputs(name: str, folder: Path = Path()) -> list[Path]:
 def _listed_in(corpus_file: Path) -> Iterator[Path]:
     data, folder = peek(stamp(corpus_file)), corpus_file.parent
     if not (data.get("files") or "text" in data):
-        yield from sorted(_namesakes(corpus_file))
+        yield from sorted(namesakes(corpus_file))
     # A file that is wrong in any of these ways is refused, with its cause, when it is read.
     with suppress(TypeError, ValueError, AttributeError, ImportError, NotImplementedError):
         if package := data.get("package"):

@@ -27,7 +27,10 @@ FIRST_WORD = 3
 
 # Places that no token lies across.
 _BEFORE_LETTER = re.compile(r"[ -~\u4e00-\u9fff]")
-_BETWEEN_TOKENS = {"spaces": SPACE, "words": re.compile(r"[\s;!?\u4e00-\u9fff]|(?<!\d)[.,]")}
+_BETWEEN_TOKENS = {
+    "spaces": SPACE,
+    "words": re.compile(r"[\s;!?\u4e00-\u9fff]|(?<!\d),|(?<=[^\W\d]{2})\."),
+}
 
 
 class Vocabulary:

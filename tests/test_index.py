@@ -133,7 +133,7 @@ def test_refusals_name_the_remedy(cli, index):
         "index", index.parent / "first.txt", "--out", index.parent
     )
     manifest = json.loads((index / "manifest.json").read_text())
-    (index / "manifest.json").write_text(json.dumps(manifest | {"format": 2}))
+    (index / "manifest.json").write_text(json.dumps(manifest | {"format": 3}))
     assert "Upgrade" in cli.refusal("next", index, "--context", "a")
 
 

@@ -4,12 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import lesson
 from lesson.combining import combine
-from lesson.counting import Counts
 from lesson.index.manifest import Manifest
 from lesson.tokens import Tokenizer
 
@@ -88,14 +85,6 @@ def test_unk_in_capitals_is_the_one_unknown_word(options):
     assert (counts.vocabulary.words, counts.count("<UNK>")) == (["a", "b"], 3)
 
 
-@given(st.lists(st.sampled_from(["U.S.", "U.S.'s", "a.m", "u", "s", "x.", "\n"])), st.booleans())
-def test_the_first_rules_places_can_be_recovered(words, punctuation):
-    lines = " ".join(["a", *words]).split("\n")
-    recovered = Counts.of(lines, Tokenizer(punctuation=punctuation)).under_first_rule()
-    first = Counts.of(lines, Tokenizer(punctuation=punctuation, first_rule=True))
-    assert recovered.tokens.tolist() == first.tokens.tolist()
-
-
 @pytest.fixture
 def old_index(cli, write, tmp_path):
     folder = shutil.copytree(Path(__file__).with_name("index-format-1"), tmp_path / "old")
@@ -129,3 +118,8 @@ def test_a_place_names_its_corpus_and_calls_a_story_a_document(write):
         "exam, sentence 3",
         "tales.txt, document 2",
     ]
+
+
+def test_a_very_long_line_is_not_cut_inside_initials():
+    counts = lesson.from_text("the U.S. won " * 60_000, split="lines").counts
+    assert counts.vocabulary.words == ["the", "u.s.", "won"]

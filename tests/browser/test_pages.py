@@ -14,11 +14,11 @@ from lesson.quiz.question import ChoiceKey, RowKey
 
 def test_the_smoothing_story(visit):
     me = visit("smoothing")
-    me.sees("157.7 ★", me.part("scoreboard"))
+    me.sees("157.8 ★", me.part("scoreboard"))
     me.press("Adjusted counts")
     me.sees("2.11", me.part("table"))  # 4/19 × 10
     me.click("Take α")
-    me.sees(f"{me.address['alpha']} × 13,900", me.part("methods"))
+    me.sees(f"{me.address['alpha']} × 13,910", me.part("methods"))
     me.choose("Choose a word", "nations")
     me.sees(re.compile(r"Unigram: continuation count.*P\(nations \| united\)"), me.part("methods"))
     me.choose("First method", "Stupid back-off")
@@ -27,7 +27,7 @@ def test_the_smoothing_story(visit):
     me.type("Weights", "0.5 0.6")
     me.sees("these sum to 1.1", me.part("methods"))
     *_, last = csv.DictReader(io.StringIO(me.download("Download as CSV")))
-    assert round(float(last["perplexity"]), 3) == 157.659
+    assert round(float(last["perplexity"]), 3) == 157.755
     me.choose("Corpus", "exam")
     me.press("Download a model for KenLM (ARPA)")
     assert "\t<s> i tell\n" in me.download("Download ARPA")

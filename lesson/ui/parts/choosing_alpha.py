@@ -19,8 +19,7 @@ def choosing_alpha() -> None:
     best, alphas = studies.best_trial(trials), [trial.alpha for trial in trials]
     name, lowest = figures.plain(best.alpha), figures.perplexity(best.validation)
     taken = {"corpus": corpus.source.name, "n": order, "alpha": best.alpha}
-    if button.button(f"Take α = {name}", on_click=partial(settings.update, **taken)):
-        st.rerun()
+    button.button(f"Take α = {name}", on_click=partial(settings.update, **taken))
     charts.draw(
         charts.lines(
             ("validation", "training"), "α (log scale)", "perplexity (log scale)", log_x=True
