@@ -1,10 +1,12 @@
 """Accessibility, small screens, and text that must stay text."""
 
+import io
 from itertools import product
 from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.serving import lesson_server
@@ -154,3 +156,11 @@ def test_awkward_tokens_stay_text_in_choices_and_on_paper(visit, write, cli, tmp
     cli.text("export", quiz, "--format", "html", "--out", tmp_path / "sheet.html")
     me.page.goto((tmp_path / "sheet.html").as_uri())
     expect(me.page.locator("ol[type=a] li")).to_have_text(AWKWARD)
+
+
+def test_an_unselected_radio_button_stands_out_in_the_dark(visit):
+    me = visit("embed?part=quiz-exam", color_scheme="dark")
+    picture = me.root.get_by_role("radiogroup").first.locator("label").first.screenshot()
+    circle = Image.open(io.BytesIO(picture)).convert("L").crop((0, 0, 18, 26))
+    darkest, lightest = circle.getextrema()
+    assert lightest - darkest > 90  # about 3 to 1

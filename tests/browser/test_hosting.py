@@ -55,13 +55,13 @@ def test_shared_parts_work_inside_a_wiki(visit, wiki, before):
     reader.sees("red fish blue fish")
     expect(reader.root.get_by_role("link", name="Smoothing")).to_have_count(0)
     reader.press("See the corpus, edit it, or use your own text")
-    reader.type("Paste your own text", "one two one two")
-    reader.click("Count my text")
+    reader.upload({"mine.txt": b"one two one two"})
     reader.sees("P(two | one)")
 
     reader = visit(at=wiki(quiz), before=before)
     reader.answer(reader.question("quiz-exam", 2), "2/3")
     reader.sees("1 / 5 answered · Score: 1 / 5")
+    expect(reader.root.get_by_text("blocks storage")).to_have_count(1 if before else 0)
 
 
 def test_practice_says_when_storage_is_blocked(visit):
