@@ -143,10 +143,8 @@ def bundled_corpora() -> dict[str, Path]:
     return data_files("corpora", *SUFFIXES["corpora"])
 
 
-def find(name: str | Path | Source, column: str | None = None) -> Source:
+def find(name: str | Path, column: str | None = None) -> Source:
     """A corpus by its name in `corpora/`, or by the path of a text, a corpus file or an index."""
-    if isinstance(name, Source):
-        return name
     path = bundled_corpora().get(str(name), Path(name))
     try:
         exists = bool(str(name)) and path.exists()

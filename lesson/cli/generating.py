@@ -9,7 +9,7 @@ from lesson import figures
 from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
 from lesson.copying import Copies
-from lesson.corpus import find
+from lesson.corpus import Source
 from lesson.sampling import MAX_TOKENS, Sampler
 from lesson.spelling import written_out
 
@@ -24,7 +24,7 @@ from lesson.spelling import written_out
 @counting_options
 @json_option
 def generate(
-    corpora: tuple[str, ...],
+    corpora: list[Source],
     prompt: str,
     count: int,
     seed: int | None,
@@ -37,7 +37,7 @@ def generate(
 ) -> None:
     """Let the model write. Here α is 0 unless you give it."""
     options["alpha"] = options["alpha"] or 0
-    corpus = read_together([find(name).for_generating() for name in corpora], options, window)
+    corpus = read_together([source.for_generating() for source in corpora], options, window)
     model = corpus.model()
     seed = secrets.randbelow(10**6) if seed is None else seed
     sampler = Sampler(model, 0 if greedy else temperature, min_choices or 0)

@@ -8,10 +8,10 @@ import streamlit as st
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
 from lesson.corpus import Corpus
 from lesson.errors import LessonError
+from lesson.folders import OWN
 from lesson.options import READING, Options
 from lesson.text import START
 from lesson.ui import controls, own_text, safe, settings, shelf, text_forms
-from lesson.ui.own_text import OWN
 from lesson.ui.safe import tag
 from lesson.ui.visit import passing
 

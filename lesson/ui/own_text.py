@@ -12,13 +12,13 @@ from lesson import files
 from lesson.corpus import Source
 from lesson.errors import LessonError
 from lesson.files import Document
+from lesson.folders import OWN
 from lesson.options import READING, Options
 from lesson.ui import holdings, settings
 from lesson.ui.counted import counted
 from lesson.ui.saved import saved
 from lesson.ui.visit import passing
 
-OWN = "own"
 _ITEM, _HOMEWORK = "text:own", "text:homework"
 _ARRIVING, _HELD = "arriving", "text"  # slots of the learner's holdings
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from lesson.folders import OWN
 from lesson.ui import controls, own_text, safe, settings
 from lesson.ui.hosting import HOSTING, base_path, is_loopback
 
@@ -24,7 +25,7 @@ def share(
     if not drawer.open:
         return
     wanted, notes = settings.texts(names), []
-    own = own_text.OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
+    own = OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
     if own and "text" not in wanted:
         if (pasted := own_text.pasted()) and settings.fits_in_address(pasted):
             wanted["text"] = pasted

@@ -12,13 +12,13 @@ from lesson.corpus import Corpus, Source, bundled_corpora, find
 from lesson.counting import Searchable
 from lesson.errors import LessonError, quoted
 from lesson.files import Document
+from lesson.folders import OWN
 from lesson.memo import remembered
 from lesson.options import READING, Options
 from lesson.smoothing import Model, build_model
 from lesson.ui import holdings, own_text, settings
 from lesson.ui.counted import counted
 from lesson.ui.hosting import HOSTING
-from lesson.ui.own_text import OWN
 from lesson.ui.visit import mine
 
 TOY, LARGE = "wiki", "speeches"  # the default, and the default where a toy would show little

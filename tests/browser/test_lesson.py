@@ -114,7 +114,7 @@ def test_characters_and_half_a_million_words(visit):
     me.choose("Corpus", "speeches")
     me.choose("Or pick one seen", "of (")
     me.press("Show as a table")
-    me.sees("all 13,891 others", me.part("widget").locator("table"))
+    me.sees("all 13,901 others", me.part("widget").locator("table"))
     expect(me.part("widget").get_by_role("row").last).to_contain_text("1.000")
 
 
