@@ -4,7 +4,7 @@ from random import Random
 
 from lesson.quiz import practice
 from lesson.quiz.grading import Grade
-from lesson.quiz.progress import Record, read_records
+from lesson.quiz.progress import Record, read_record
 from lesson.spreadsheets import to_csv
 
 RIGHT, WRONG, RETRY = (Grade(verdict, "") for verdict in ("correct", "incorrect", "retry"))
@@ -17,21 +17,22 @@ STORED = (
 
 
 def test_format_one_opens_whole():
-    records, unreadable = read_records({"quiz:exam:2": STORED, "a": "{", "b": '{"format":2}'})
-    assert (records["quiz:exam:2"].model_dump_json(), unreadable) == (STORED, 2)
+    assert read_record(STORED).model_dump_json() == STORED
+    assert read_record("{") is read_record('{"format":2}') is None
 
 
 def test_what_counts_as_a_first_try():
-    assert Record().answered("x", RETRY).answered("1", RIGHT).first_right
-    assert not Record().answered("2", WRONG).answered("1", RIGHT).first_right
-    assert not Record().with_solution_seen().answered("1", RIGHT).first_right
-    assert Record().answered("2", WRONG).answered("2", WRONG).tries == 1
+    assert Record().drafted("x").answered(RETRY).drafted("1").answered(RIGHT).first_right
+    assert not Record().drafted("2").answered(WRONG).drafted("1").answered(RIGHT).first_right
+    assert not Record().with_solution_seen().drafted("1").answered(RIGHT).first_right
+    assert Record().drafted("2").answered(WRONG).answered(WRONG).tries == 1
+    assert not Record().drafted(" ;").answered(WRONG).attempted
 
 
 def session(length, is_right):
     records, topic, asked = {}, "counting", []
     for seed in range(length):
-        record = Record().answered("1", RIGHT if is_right(seed) else WRONG)
+        record = Record().drafted("1").answered(RIGHT if is_right(seed) else WRONG)
         records[f"practice:{topic}:{seed}"] = record.model_copy(update={"time": seed})
         asked.append(topic)
         topic = practice.next_topic(records, topic)
@@ -61,6 +62,6 @@ def test_a_missed_concept_returns():
 
 
 def test_results_keep_answers_as_text():
-    data = to_csv(practice.result_rows({"quiz:exam:2": Record().answered("=1+1", WRONG)}))
+    data = to_csv(practice.result_rows({"quiz:exam:2": Record().drafted("=1+1").answered(WRONG)}))
     [_, row] = csv.reader(io.StringIO(data.decode("utf-8-sig")))
     assert row[1:] == ["quiz", "exam", "2", "'=1+1", "1", "no", "no", "no"]
