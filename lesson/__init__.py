@@ -13,17 +13,17 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lesson.corpus import from_text, load
-    from lesson.errors import LessonError
+    from lesson.corpus.source import from_text, load
     from lesson.sampling import Sampler
     from lesson.scoring import score
+    from lesson.support.errors import LessonError
 
 __all__ = ["LessonError", "Sampler", "from_text", "load", "score"]
 _HOMES = {
-    "LessonError": "errors",
+    "LessonError": "support.errors",
     "Sampler": "sampling",
-    "from_text": "corpus",
-    "load": "corpus",
+    "from_text": "corpus.finding",
+    "load": "corpus.finding",
     "score": "scoring",
 }
 

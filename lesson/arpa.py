@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lesson.errors import LessonError
 from lesson.smoothing.model import Model
 from lesson.smoothing.recursion import Recursive
-from lesson.text import START, UNKNOWN, Floats, Text
+from lesson.support.errors import LessonError
+from lesson.text.ids import START, UNKNOWN, Floats, Text
 
 _NEVER = -99  # ARPA's log10 of 0
 _ROWS_AT_ONCE = 50_000

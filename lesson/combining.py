@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lesson.corpus import Corpus, Source
+from lesson.corpus.source import Corpus, Source
 from lesson.counting import ABSENT, Counts, Followers, Match, Place, Searchable, SuffixArray
-from lesson.errors import LessonError
 from lesson.index.manifest import FirstRuleOptions
-from lesson.memo import remembered
 from lesson.options import Options
-from lesson.text import Ints, Text, Vocabulary
+from lesson.support.errors import LessonError
+from lesson.support.memo import remembered
+from lesson.text.ids import Ints, Text, Vocabulary
 
 
 class Part:

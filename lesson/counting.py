@@ -30,10 +30,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydivsufsort import divsufsort, kasai
 
-from lesson.errors import LessonError
-from lesson.memo import remembered
-from lesson.text import END, START, UNKNOWN, Ints, Text, Vocabulary
-from lesson.tokens import END_MARKER, Tokenizer
+from lesson.support.errors import LessonError
+from lesson.support.memo import remembered
+from lesson.text.ids import END, START, UNKNOWN, Ints, Text, Vocabulary
+from lesson.text.tokens import END_MARKER, Tokenizer
 
 MAX_ORDER = 50
 ABSENT = -1  # an id that no corpus holds

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, get_args
 
 from lesson.conventions import PRESETS, Convention, ConventionName, LengthRule, VocabularyRule
-from lesson.errors import LessonError
-from lesson.sentences import Split
-from lesson.tokens import Kind, Tokenizer
+from lesson.support.errors import LessonError
+from lesson.text.sentences import Split
+from lesson.text.tokens import Kind, Tokenizer
 
 Smoothing = Literal[
     "add-alpha",

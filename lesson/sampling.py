@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lesson.counting import Match
-from lesson.errors import LessonError
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Prediction
-from lesson.text import END, START, UNKNOWN, Floats, Ints
-from lesson.tokens import START_MARKER, ends_with_stop
+from lesson.support.errors import LessonError
+from lesson.text.ids import END, START, UNKNOWN, Floats, Ints
+from lesson.text.tokens import START_MARKER, ends_with_stop
 
 MAX_TOKENS = 2_000
 

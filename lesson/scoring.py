@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lesson.corpus import split_of
-from lesson.errors import LessonError
-from lesson.memo import remembered
+from lesson.corpus.source import split_of
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.smoothing.model import Model
-from lesson.text import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
+from lesson.support.errors import LessonError
+from lesson.support.memo import remembered
+from lesson.text.ids import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import lesson
 from lesson.arpa import arpa, as_lines
+from lesson.experiments.studies import Split
 from lesson.smoothing import build_model
-from lesson.studies import Split
 from tests.brute_force import heldouts, lines, sentences
 from tests.conftest import shared
 from tests.kenlm_scores import kenlm_perplexity

@@ -9,7 +9,7 @@ import lesson
 from lesson import counting
 from lesson.combining import combine, read_together
 from lesson.counting import Counts
-from lesson.text import START
+from lesson.text.ids import START
 from tests.brute_force import Oracle, contexts, lines, presets, sentences
 
 

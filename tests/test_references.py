@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 import lesson
-from lesson.text import Text
+from lesson.text.ids import Text
 from tests.conftest import reference_cases, shared
 
 

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 import lesson
 from lesson import Sampler
-from lesson.copying import Copies
 from lesson.counting import Counts
+from lesson.experiments.copying import Copies
+from lesson.experiments.search_trace import trace_search
 from lesson.options import CHOICES
 from lesson.scoring import guessing
-from lesson.search_trace import trace_search
 from tests.brute_force import Oracle, heldouts, lines, presets, sentences
 from tests.conftest import shared
 

@@ -5,8 +5,8 @@ import sys
 import click
 
 from lesson.cli import counting, exporting, generating, quizzes, serving
-from lesson.errors import LessonError
-from lesson.tokens import printable
+from lesson.support.errors import LessonError
+from lesson.text.tokens import printable
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -6,14 +6,15 @@ from typing import Any
 
 import click
 
-from lesson import figures, files
 from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
-from lesson.corpus import Source, load
-from lesson.errors import LessonError, quoted
+from lesson.corpus.source import Source, load
 from lesson.scoring import Score, guessing, score
 from lesson.smoothing import AddAlpha
-from lesson.text import Text
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.text import files
+from lesson.text.ids import Text
 
 _SHOWN_FACTORS = 30
 

@@ -13,8 +13,8 @@ import click
 
 from lesson.arpa import arpa
 from lesson.cli.shared import counting_options, json_option, reading_options, report
-from lesson.corpus import load
-from lesson.errors import LessonError
+from lesson.corpus.source import load
+from lesson.support.errors import LessonError
 
 
 @click.command()
@@ -32,7 +32,7 @@ def export(
     name: str, form: str, out: Path | None, variants: int, key: bool, **options: Any
 ) -> None:
     """Write a quiz for Moodle or for printing, or a corpus's model as ARPA."""
-    from lesson.inputs import corpus_inputs
+    from lesson.corpus.inputs import corpus_inputs
 
     out = None if out == Path("-") else out
     if form == "arpa":

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from lesson import figures
 from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
-from lesson.copying import Copies
-from lesson.corpus import Source
+from lesson.corpus.source import Source
+from lesson.corpus.spelling import written_out
+from lesson.experiments.copying import Copies
 from lesson.sampling import MAX_TOKENS, Sampler
-from lesson.spelling import written_out
+from lesson.support import figures
 
 
 @click.command()

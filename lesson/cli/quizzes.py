@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lesson.cli.shared import corpora_option, counting_options, describe, json_option, report
-from lesson.corpus import load
-from lesson.errors import LessonError
-from lesson.figures import counted
+from lesson.corpus.source import load
+from lesson.support.errors import LessonError
+from lesson.support.figures import counted
 
 if TYPE_CHECKING:
     from lesson.quiz.grading import Grade

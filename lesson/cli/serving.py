@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from lesson import folders
 from lesson.cli.shared import FOLDER
-from lesson.tokens import printable
+from lesson.support import folders
+from lesson.text.tokens import printable
 
 
 @click.command()
@@ -33,7 +33,7 @@ def serve(
     memory: int | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
-    from lesson.launcher import launch, offer
+    from lesson.ui.server.launcher import launch, offer
 
     with folders.added(corpora, quizzes) as notes:
         for note in [*notes, *offer(extra, column)]:

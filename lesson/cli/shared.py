@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import click
 
-from lesson import folders
-from lesson.corpus import find
-from lesson.figures import plain
+from lesson.corpus.source import find
 from lesson.options import CHOICES, Options
 from lesson.smoothing import Model
-from lesson.tokens import printable
+from lesson.support import folders
+from lesson.support.figures import plain
+from lesson.text.tokens import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -14,14 +14,14 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from lesson.counting import sort_suffixes
-from lesson.errors import LessonError
 from lesson.index.manifest import NAME, Manifest, write_durably
 from lesson.index.opening import open_index
 from lesson.index.stored_array import store
 from lesson.index.streaming import stream_sentences
 from lesson.options import READING, Options
-from lesson.sentences import SPLITS, Split
-from lesson.text import START, Encoder, Ints, Vocabulary
+from lesson.support.errors import LessonError
+from lesson.text.ids import START, Encoder, Ints, Vocabulary
+from lesson.text.sentences import SPLITS, Split
 
 SHARD_TOKENS = 32_000_000  # sorting takes about 35 bytes a token
 

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lesson.errors import LessonError
 from lesson.options import READING, Options
-from lesson.tokens import Tokenizer
+from lesson.support.errors import LessonError
+from lesson.text.tokens import Tokenizer
 
 FORMAT = 2  # format 1 differs only in its word rule: see `Tokenizer.first_rule`
 NAME = "manifest.json"

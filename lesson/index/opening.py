@@ -10,8 +10,8 @@ from lesson.counting import SuffixArray
 from lesson.index.manifest import Manifest, damaged
 from lesson.index.stored_array import StoredArray
 from lesson.options import Options
-from lesson.text import Text, Vocabulary
-from lesson.tokens import Tokenizer
+from lesson.text.ids import Text, Vocabulary
+from lesson.text.tokens import Tokenizer
 
 
 class Shard(SuffixArray):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lesson.index.manifest import damaged, write_durably
-from lesson.text import Ints
+from lesson.text.ids import Ints
 
 BLOCK = 1024  # integers under one checksum
 

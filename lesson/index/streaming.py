@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from lesson import files
-from lesson.clutter import Reading, open_licence
-from lesson.errors import LessonError
 from lesson.options import Options
-from lesson.sentences import END_OF_TEXT, Layout
+from lesson.support.errors import LessonError
+from lesson.text import files
+from lesson.text.clutter import Reading, open_licence
+from lesson.text.sentences import END_OF_TEXT, Layout
 
 BLOCK = 8_000_000  # characters
 MAX_UNBROKEN = 100_000_000

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from lesson.figures import decimal, to_places
 from lesson.quiz.mistakes import slips_in
 from lesson.quiz.other_conventions import under_other_conventions
 from lesson.quiz.question import NumberKey, Slip
 from lesson.quiz.typed_numbers import TypedNumber
+from lesson.support.figures import decimal, to_places
 
 _CUT_OFF = "That looks cut off, not rounded: when the next digit is 5 or more, round up."
 

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from lesson.corpus import Corpus
-from lesson.errors import LessonError
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
 from lesson.quiz.solving import solve
 from lesson.quiz.solving.probabilities import probability_key, text_key
+from lesson.support.errors import LessonError
 
 Asks = Literal["probability", "product", "perplexity"]
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Literal
 
-from lesson.errors import quoted
 from lesson.quiz.diagnosis import Cause, diagnose
 from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, numbers_in
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
 from lesson.quiz.typed_words import named_by
+from lesson.support.errors import quoted
 
 Verdict = Literal["correct", "incorrect", "retry"]
 

@@ -6,18 +6,18 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lesson import corpus as corpora
-from lesson.corpus import Corpus, Source
-from lesson.errors import LessonError, quoted
-from lesson.files import Document
-from lesson.folders import data_files
-from lesson.inputs import Stamp, corpus_inputs, peek, stamp
+from lesson.corpus import source as corpora
+from lesson.corpus.inputs import Stamp, corpus_inputs, peek, stamp
+from lesson.corpus.source import Corpus, Source
+from lesson.corpus.toml_files import Problems, read_toml, validated
 from lesson.options import Options
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, NumberKey, Question
 from lesson.quiz.solving import solve
 from lesson.quiz.templates import generate
-from lesson.toml_files import Problems, read_toml, validated
+from lesson.support.errors import LessonError, quoted
+from lesson.support.folders import data_files
+from lesson.text.files import Document
 
 
 @dataclass(frozen=True)

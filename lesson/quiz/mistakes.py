@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from lesson.figures import plain, to_places
 from lesson.quiz.question import Slip, Working
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.support.figures import plain, to_places
 
 FACTORS_SHOWN = 4
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from random import Random
 from typing import NamedTuple
 
-from lesson.corpus import Corpus
+from lesson.corpus.source import Corpus
 from lesson.quiz.library import load_quiz
 from lesson.quiz.progress import Record
 from lesson.quiz.question import Question

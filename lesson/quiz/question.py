@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from typing import Literal
 
-from lesson.figures import Number, decimal, figure, to_figures, to_places
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.support.figures import Number, decimal, figure, to_figures, to_places
 
 FIGURES = 3
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from lesson.toml_files import Counting, Strict, Versioned
+from lesson.corpus.toml_files import Counting, Strict, Versioned
 
 Probability = Annotated[float, Field(gt=0, le=1)]
 Words = Annotated[str, Field(min_length=1)]

@@ -2,10 +2,10 @@
 
 from random import Random
 
-from lesson.corpus import Corpus, Source
-from lesson.files import Document
+from lesson.corpus.source import Corpus, Source
 from lesson.options import Options
-from lesson.text import FIRST_WORD
+from lesson.text.files import Document
+from lesson.text.ids import FIRST_WORD
 
 HAND_TOKENS = 36
 

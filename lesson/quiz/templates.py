@@ -6,13 +6,13 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from lesson.corpus import Corpus
-from lesson.errors import LessonError, quoted
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.diagnosis import mistakes_of
 from lesson.quiz.question import ChoiceKey, Key, Question, numbers_in
 from lesson.quiz.small_corpora import fresh_corpus, sample_of
 from lesson.quiz.solving import solve
+from lesson.support.errors import LessonError, quoted
 
 _TRIES = 300
 

@@ -12,8 +12,8 @@ from typing import Self
 
 from simpleeval import InvalidExpression, SimpleEval
 
-from lesson.errors import LessonError, quoted
-from lesson.figures import decimal, superscript, to_figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import decimal, superscript, to_figures
 
 MAX_ANSWER_CHARACTERS = 300
 _MAX_POWER = 300  # of ten, either way; floats end soon after

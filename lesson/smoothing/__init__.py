@@ -1,14 +1,14 @@
 """Counts into probabilities. Read `add_alpha`, then `recursion`, then any method."""
 
 from lesson.counting import Searchable
-from lesson.figures import figure
 from lesson.options import Options
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.backoff import KatzBackoff, StupidBackoff
 from lesson.smoothing.discounting import AbsoluteDiscounting, KneserNey, ModifiedKneserNey
 from lesson.smoothing.interpolation import Interpolation, WittenBell, fit_weights
 from lesson.smoothing.model import Model
-from lesson.text import Text
+from lesson.support.figures import figure
+from lesson.text.ids import Text
 
 __all__ = ["AddAlpha", "Model", "build_model"]
 

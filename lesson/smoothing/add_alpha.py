@@ -13,11 +13,11 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Counts, Match, Searchable
-from lesson.errors import LessonError
-from lesson.memo import remembered
 from lesson.options import Options
 from lesson.smoothing.model import Model
-from lesson.text import END, START, Floats, Ints, Text
+from lesson.support.errors import LessonError
+from lesson.support.memo import remembered
+from lesson.text.ids import END, START, Floats, Ints, Text
 
 MAX_ALPHA = 1e9
 MIN_ALPHA = 1e-12

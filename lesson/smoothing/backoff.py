@@ -4,10 +4,10 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
-from lesson.figures import figure, plain
 from lesson.smoothing.discounting import checked_discount
 from lesson.smoothing.recursion import Level, Recursive
-from lesson.text import Floats, Ints
+from lesson.support.figures import figure, plain
+from lesson.text.ids import Floats, Ints
 
 
 class StupidBackoff(Recursive):

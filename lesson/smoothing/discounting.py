@@ -11,10 +11,10 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
-from lesson.errors import LessonError
-from lesson.figures import figure, plain
 from lesson.smoothing.recursion import Level, Recursive
-from lesson.text import Floats, Ints
+from lesson.support.errors import LessonError
+from lesson.support.figures import figure, plain
+from lesson.text.ids import Floats, Ints
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 

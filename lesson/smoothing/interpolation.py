@@ -8,10 +8,10 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
-from lesson.errors import LessonError
-from lesson.figures import figure
 from lesson.smoothing.recursion import Level, Recursive
-from lesson.text import UNKNOWN, Floats, Ints, Text
+from lesson.support.errors import LessonError
+from lesson.support.figures import figure
+from lesson.text.ids import UNKNOWN, Floats, Ints, Text
 
 
 class _Mixture(Recursive):

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from lesson.conventions import Convention
 from lesson.counting import MAX_ORDER, Counts, Match, Searchable
-from lesson.errors import LessonError, quoted
-from lesson.text import END, FIRST_WORD, START, UNKNOWN, Floats, Ints, Text
-from lesson.tokens import END_MARKER, START_MARKER
+from lesson.support.errors import LessonError, quoted
+from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Floats, Ints, Text
+from lesson.text.tokens import END_MARKER, START_MARKER
 
 MAX_CONTEXT_CHARACTERS = 2_000
 

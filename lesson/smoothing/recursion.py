@@ -20,9 +20,9 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
-from lesson.errors import LessonError
 from lesson.smoothing.model import Model
-from lesson.text import END, Floats, Ints, Text
+from lesson.support.errors import LessonError
+from lesson.text.ids import END, Floats, Ints, Text
 
 
 @dataclass(frozen=True)

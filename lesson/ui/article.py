@@ -9,10 +9,11 @@ from importlib.resources import files
 
 import streamlit as st
 
-from lesson.prose_figures import prose_figures
-from lesson.ui import catalogue, questions
+from lesson.prose.numbers import prose_figures
+from lesson.ui import catalogue
 from lesson.ui.parts import quizzes
 from lesson.ui.tries import TRIES
+from lesson.ui.views import questions
 
 
 @cache

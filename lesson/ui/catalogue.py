@@ -6,10 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.corpus import Corpus
-from lesson.errors import quoted
+from lesson.corpus.source import Corpus
 from lesson.quiz.library import quiz_files
-from lesson.ui import controls, corpus_controls, safe, settings, sharing, shelf
+from lesson.support.errors import quoted
 from lesson.ui.parts import (
     choosing_alpha,
     continuations,
@@ -25,7 +24,9 @@ from lesson.ui.parts import (
     widget,
     writing,
 )
-from lesson.ui.visit import visit
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import visit
+from lesson.ui.views import controls, corpus_controls, safe, sharing
 
 _QUIZ = "quiz-"
 _FAIR_TEST = 1_000  # tokens

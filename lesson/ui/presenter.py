@@ -5,11 +5,13 @@ from typing import Any
 import segno
 import streamlit as st
 
-from lesson.ui import browser, catalogue, controls, questions, safe, settings
+from lesson.ui import catalogue
 from lesson.ui.hosting import room_addresses, who_can_reach
-from lesson.ui.safe import tag
+from lesson.ui.state import settings
+from lesson.ui.state.visit import passing
 from lesson.ui.tries import TRIES
-from lesson.ui.visit import passing
+from lesson.ui.views import browser, controls, questions, safe
+from lesson.ui.views.safe import tag
 
 _ROOM = "room"
 _STEPS = list(TRIES.values())

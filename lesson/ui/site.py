@@ -4,11 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.ui import browser, catalogue, controls, internals, safe, settings, shelf
+from lesson.ui import catalogue, internals
 from lesson.ui.article import article
-from lesson.ui.connection import connect
 from lesson.ui.presenter import present
-from lesson.ui.visit import PAGE, passing, visit
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import PAGE, passing, visit
+from lesson.ui.views import browser, controls, safe
+from lesson.ui.views.connection import connect
 
 _MODES = {"practice": "Practice", "exam": "Exam", "explain": "Why does my answer differ?"}
 

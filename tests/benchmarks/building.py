@@ -12,8 +12,8 @@ import lesson
 from lesson.counting import Counts
 from lesson.options import Options
 from lesson.smoothing import build_model
-from lesson.text import Text
-from lesson.tokens import Tokenizer
+from lesson.text.ids import Text
+from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import (
     command_cpu,
     cpu,

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lesson import files
-from lesson.corpus import encode
+from lesson.corpus.source import encode
 from lesson.options import Options
+from lesson.text import files
 
 
 @cache

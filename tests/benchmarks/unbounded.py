@@ -12,8 +12,8 @@ import lesson
 from lesson.conventions import PRESETS
 from lesson.counting import Counts
 from lesson.smoothing import AddAlpha
-from lesson.text import START, Text
-from lesson.tokens import Tokenizer
+from lesson.text.ids import START, Text
+from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import cpu, generated, peak_memory, ratio, row, sotu, written
 
 

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 import lesson
-from lesson import figures
 from lesson.quiz import practice
 from lesson.quiz.question import NumberKey
+from lesson.support import figures
 from tests.proxy import proxy_to
 from tests.serving import lesson_server
 

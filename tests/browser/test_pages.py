@@ -6,10 +6,10 @@ import re
 
 from playwright.sync_api import expect
 
-from lesson.figures import figure
 from lesson.quiz import practice
 from lesson.quiz.diagnosis import mistakes_of
 from lesson.quiz.question import ChoiceKey, RowKey
+from lesson.support.figures import figure
 
 
 def test_the_smoothing_story(visit):

@@ -5,13 +5,13 @@ import json
 import pytest
 
 import lesson
-from lesson.corpus import Source, find
-from lesson.files import Document
+from lesson.corpus.source import Source, find
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.quiz.schema import KINDS, OnCorpus
 from lesson.quiz.templates import TOPICS, generate
-from lesson.ui.settings import COUNTING, PARSERS
+from lesson.text.files import Document
+from lesson.ui.state.settings import COUNTING, PARSERS
 
 CORPUS_FILE = 'description = "Fish"\nsource = "Made up"\n'
 

@@ -9,11 +9,11 @@ from fractions import Fraction
 import pytest
 
 import lesson
-from lesson.figures import figure
 from lesson.quiz.diagnosis import wrong_answers
 from lesson.quiz.grading import grade
 from lesson.quiz.question import ChoiceKey, NumberKey, RowKey
 from lesson.quiz.templates import TOPICS, generate
+from lesson.support.figures import figure
 from tests.brute_force import Oracle, perplexity
 
 SEEDS = range(1000)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lesson
 from lesson.smoothing import add_alpha
-from lesson.text import Text
+from lesson.text.ids import Text
 from tests.brute_force import Oracle, contexts, heldouts, lines, perplexity, presets, sentences
 
 orders = st.integers(1, 4)

@@ -7,12 +7,13 @@ import weakref
 import pytest
 
 import lesson
-from lesson.corpus import Source
-from lesson.files import Document
+from lesson.corpus.source import Source
 from lesson.options import Options
-from lesson.ui import holdings, hosting, internals
-from lesson.ui.counted import counted
-from lesson.ui.heavy_work import politely
+from lesson.text.files import Document
+from lesson.ui import hosting, internals
+from lesson.ui.state import holdings
+from lesson.ui.state.heavy_work import politely
+from lesson.ui.state.readings import counted
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from lesson.quiz.question import Markdown, NumberKey, Question, RowKey
-from lesson.tokens import printable
+from lesson.text.tokens import printable
 
 
 class Markup:

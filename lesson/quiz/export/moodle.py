@@ -6,13 +6,13 @@ from decimal import Decimal
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from lesson.figures import decimal
 from lesson.quiz.diagnosis import explanation, wrong_answers
 from lesson.quiz.export.markup import Markup
 from lesson.quiz.library import Quiz
 from lesson.quiz.question import ChoiceKey, NumberKey, Question, RowKey, WordKey
 from lesson.quiz.typed_numbers import TypedNumber
-from lesson.tokens import printable
+from lesson.support.figures import decimal
+from lesson.text.tokens import printable
 
 _html = Markup(lambda latex: f"\\({escape(latex)}\\)", '<span class="nolink">{}</span>')
 

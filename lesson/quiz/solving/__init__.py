@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from lesson.corpus import Corpus
-from lesson.errors import LessonError
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, Question
 from lesson.quiz.solving import counts, given, methods, probabilities
 from lesson.quiz.solving.wording import on_corpus
-from lesson.tokens import START_MARKER
+from lesson.support.errors import LessonError
+from lesson.text.tokens import START_MARKER
 
 _WITHOUT_CORPUS: dict[type, Callable[[Any], Question]] = {
     schema.MultipleChoice: given.multiple_choice,

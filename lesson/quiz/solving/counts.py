@@ -6,16 +6,16 @@ from functools import cache
 import numpy as np
 
 from lesson.conventions import Convention
-from lesson.corpus import Corpus
-from lesson.errors import LessonError, quoted
-from lesson.figures import counted
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.other_conventions import slips_by_convention
 from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import gram, one_token
 from lesson.smoothing.model import Prediction
-from lesson.tokens import END_MARKER, START_MARKER
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import counted
+from lesson.text.tokens import END_MARKER, START_MARKER
 
 _TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
 _TOKENS_FOR_TYPES = "That counts every occurrence. Count each different n-gram once."

@@ -3,8 +3,6 @@
 import math
 from fractions import Fraction
 
-from lesson.errors import LessonError, quoted
-from lesson.figures import plain
 from lesson.quiz import schema
 from lesson.quiz.question import (
     Choice,
@@ -18,6 +16,8 @@ from lesson.quiz.question import (
 )
 from lesson.quiz.solving.wording import fraction, gram, p_of, perplexity_steps
 from lesson.smoothing.add_alpha import Ratio
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import plain
 
 
 def multiple_choice(spec: schema.MultipleChoice) -> Question:

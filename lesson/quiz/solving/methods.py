@@ -2,15 +2,15 @@
 
 import operator
 
-from lesson.corpus import Corpus
-from lesson.errors import LessonError, quoted
-from lesson.figures import plain
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
 from lesson.quiz.solving.wording import gram, one_token, p_of
 from lesson.smoothing.backoff import StupidBackoff
 from lesson.smoothing.interpolation import Interpolation
 from lesson.smoothing.recursion import Recursive, Step
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import plain
 
 
 def _steps(model: Recursive, context: str, token: str) -> list[Step]:

@@ -3,8 +3,7 @@
 import math
 from typing import Literal
 
-from lesson.corpus import Corpus
-from lesson.errors import LessonError, quoted
+from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, RowKey, Working
 from lesson.quiz.solving.showing import in_widget
@@ -18,6 +17,7 @@ from lesson.quiz.solving.wording import (
 from lesson.scoring import score
 from lesson.smoothing import AddAlpha
 from lesson.smoothing.add_alpha import Ratio
+from lesson.support.errors import LessonError, quoted
 
 MAX_FACTORS = 200
 

@@ -1,6 +1,6 @@
 """The settings under which the lesson's widget shows a question's number."""
 
-from lesson.corpus import Corpus, from_text
+from lesson.corpus.source import Corpus, from_text
 from lesson.counting import Counts
 from lesson.options import READING
 from lesson.quiz.solving.wording import PRINTABLE_TOKENS

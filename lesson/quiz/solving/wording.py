@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lesson.corpus import Corpus
+from lesson.corpus.source import Corpus
 from lesson.counting import Counts
-from lesson.errors import LessonError, quoted
-from lesson.figures import figure, plain
 from lesson.options import Options
 from lesson.quiz.question import NumberKey, Question
 from lesson.smoothing.add_alpha import Ratio
-from lesson.tokens import Tokenizer
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import figure, plain
+from lesson.text.tokens import Tokenizer
 
 PRINTABLE_TOKENS = 300
 

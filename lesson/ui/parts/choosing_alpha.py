@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from lesson import figures, studies
-from lesson.ui import charts, controls, safe, settings
-from lesson.ui.studied import studied
+from lesson.experiments import studies
+from lesson.support import figures
+from lesson.ui.state import settings
+from lesson.ui.state.studied import studied
+from lesson.ui.views import charts, controls, safe
 
 
 def choosing_alpha() -> None:

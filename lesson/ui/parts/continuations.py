@@ -1,11 +1,12 @@
 """Words that are frequent, yet follow few others."""
 
-from lesson import figures, studies
-from lesson.errors import quoted
-from lesson.tokens import visible
-from lesson.ui import charts, safe
-from lesson.ui.safe import tag
-from lesson.ui.studied import worked_on
+from lesson.experiments import studies
+from lesson.support import figures
+from lesson.support.errors import quoted
+from lesson.text.tokens import visible
+from lesson.ui.state.studied import worked_on
+from lesson.ui.views import charts, safe
+from lesson.ui.views.safe import tag
 
 
 def continuations() -> None:

@@ -5,14 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.figures import counted
 from lesson.quiz import practice as schedule
 from lesson.quiz.grading import exam_grade, is_readable
-from lesson.ui import controls, safe, saved, settings
+from lesson.support.figures import counted
 from lesson.ui.parts.practice import fresh_question, progress_drawer
-from lesson.ui.questions import Asking, show_grade, show_solution
-from lesson.ui.safe import tag
-from lesson.ui.visit import passing
+from lesson.ui.state import saved, settings
+from lesson.ui.state.visit import passing
+from lesson.ui.views import controls, safe
+from lesson.ui.views.questions import Asking, show_grade, show_solution
+from lesson.ui.views.safe import tag
 
 _BEGUN = "paper:"  # one saved item for each exam begun, so that it can be found again
 

@@ -5,12 +5,13 @@ from functools import partial
 import streamlit as st
 
 import lesson
-from lesson.errors import LessonError
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import grade
-from lesson.ui import controls, own_text, safe
-from lesson.ui.corpus_controls import PRESET_NAMES
-from lesson.ui.questions import show_grade, show_solution
+from lesson.support.errors import LessonError
+from lesson.ui.state import own_text
+from lesson.ui.views import controls, safe
+from lesson.ui.views.corpus_controls import PRESET_NAMES
+from lesson.ui.views.questions import show_grade, show_solution
 
 SETTINGS = (
     "homework",

@@ -4,12 +4,13 @@ import secrets
 
 import streamlit as st
 
-from lesson import figures
-from lesson.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
-from lesson.ui import browser, controls, internals, safe
-from lesson.ui.safe import Html, tag
-from lesson.ui.saved import saved
-from lesson.ui.visit import mine, passing, visit
+from lesson.experiments.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
+from lesson.support import figures
+from lesson.ui import internals
+from lesson.ui.state.saved import saved
+from lesson.ui.state.visit import mine, passing, visit
+from lesson.ui.views import browser, controls, safe
+from lesson.ui.views.safe import Html, tag
 
 SETTINGS = ("game_n", "game_alpha", "window")
 _WINDOWS = {size: f"{size:,}" for size in (10, 20, 30, 50, 100, 200, 500, DEFAULT_WINDOW, 5_000)}

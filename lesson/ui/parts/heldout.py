@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from lesson import examples, figures
-from lesson.corpus import Corpus
+from lesson.corpus.source import Corpus
 from lesson.counting import Counts, Searchable
-from lesson.errors import LessonError, quoted
-from lesson.memo import remembered
+from lesson.experiments import examples
 from lesson.options import Options
 from lesson.quiz.solving.wording import p_of
 from lesson.scoring import Score, encoded, score
 from lesson.smoothing import AddAlpha
-from lesson.text import Text
-from lesson.tokens import visible
-from lesson.ui import controls, corpus_controls, safe, settings
-from lesson.ui.safe import Html, tag
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.memo import remembered
+from lesson.text.ids import Text
+from lesson.text.tokens import visible
+from lesson.ui.state import settings
+from lesson.ui.views import controls, corpus_controls, safe
+from lesson.ui.views.safe import Html, tag
 
 MAX_CHARACTERS = 10_000
 _FACTORS, _FACTORS_OF_A_PART = 200, 8

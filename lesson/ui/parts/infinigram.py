@@ -4,19 +4,21 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from lesson import figures, studies
 from lesson.conventions import PRESETS
-from lesson.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
 from lesson.counting import Counts
-from lesson.errors import LessonError, quoted
-from lesson.memo import remembered
+from lesson.experiments import studies
+from lesson.experiments.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
+from lesson.experiments.search_trace import Probe, Trace, trace_search
 from lesson.scoring import Guessing, guessing
-from lesson.search_trace import Probe, Trace, trace_search
 from lesson.smoothing import AddAlpha
-from lesson.text import Text
-from lesson.ui import charts, controls, holdings, safe, shelf
-from lesson.ui.heavy_work import politely
-from lesson.ui.safe import Html, tag
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.memo import remembered
+from lesson.text.ids import Text
+from lesson.ui.state import holdings, shelf
+from lesson.ui.state.heavy_work import politely
+from lesson.ui.views import charts, controls, safe
+from lesson.ui.views.safe import Html, tag
 
 _SMALL_CORPUS = 60  # tokens
 

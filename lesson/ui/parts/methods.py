@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from lesson import figures
-from lesson.errors import LessonError, quoted
 from lesson.quiz.solving.wording import gram, p_of
 from lesson.smoothing import AddAlpha, Model
 from lesson.smoothing.discounting import KneserNey
 from lesson.smoothing.model import Prediction
 from lesson.smoothing.recursion import Recursive, Step
-from lesson.tokens import visible
-from lesson.ui import controls, next_words, safe, settings, shelf, token_controls, working
-from lesson.ui.safe import Html, tag
-from lesson.ui.studied import worked_on
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.text.tokens import visible
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.studied import worked_on
+from lesson.ui.views import controls, next_words, safe, token_controls, working
+from lesson.ui.views.safe import Html, tag
 
 SETTINGS = ("n", "alpha", "context", "word", "left", "right", "weights")
 TITLES = {

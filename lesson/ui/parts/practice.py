@@ -7,11 +7,12 @@ import streamlit as st
 
 from lesson.quiz import practice as schedule
 from lesson.quiz.practice import TITLES, question_for
-from lesson.spreadsheets import to_csv
-from lesson.ui import controls, corpus_controls, safe, saved, settings, shelf
-from lesson.ui.questions import Asking, storage_note
-from lesson.ui.safe import tag
-from lesson.ui.visit import passing
+from lesson.support.spreadsheets import to_csv
+from lesson.ui.state import saved, settings, shelf
+from lesson.ui.state.visit import passing
+from lesson.ui.views import controls, corpus_controls, safe
+from lesson.ui.views.questions import Asking, storage_note
+from lesson.ui.views.safe import tag
 
 _FOCUS = {"mixed": "Mixed: returns to what you missed", **TITLES}
 _PRACTISED = ("practice:", "exam:", "paper:")

@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.errors import LessonError
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
-from lesson.ui import controls, safe, saved
-from lesson.ui.questions import Asking, storage_note
-from lesson.ui.safe import tag
+from lesson.support.errors import LessonError
+from lesson.ui.state import saved
+from lesson.ui.views import controls, safe
+from lesson.ui.views.questions import Asking, storage_note
+from lesson.ui.views.safe import tag
 
 
 def on_lesson_page() -> list[str]:

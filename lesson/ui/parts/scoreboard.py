@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from lesson import figures, studies
 from lesson.arpa import arpa, as_lines
-from lesson.corpus import Corpus
+from lesson.corpus.source import Corpus
 from lesson.counting import Counts
-from lesson.memo import remembered
+from lesson.experiments import studies
+from lesson.experiments.studies import ORDERS, Result
 from lesson.options import Options
 from lesson.smoothing import build_model
-from lesson.spreadsheets import to_csv
-from lesson.studies import ORDERS, Result
-from lesson.ui import charts, controls, safe
+from lesson.support import figures
+from lesson.support.memo import remembered
+from lesson.support.spreadsheets import to_csv
 from lesson.ui.parts.methods import TITLES
-from lesson.ui.studied import heldout_named, studied
+from lesson.ui.state.studied import heldout_named, studied
+from lesson.ui.views import charts, controls, safe
 
 _LAPLACE, _TUNED = "Add-1 (Laplace)", "Add-α, tuned"
 _RECURSIVE = {

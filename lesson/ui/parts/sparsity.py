@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from lesson import figures, studies
-from lesson.tokens import visible
-from lesson.ui import charts, controls, safe, shelf
-from lesson.ui.safe import tag
-from lesson.ui.studied import heldout_named, studied, worked_on
+from lesson.experiments import studies
+from lesson.support import figures
+from lesson.text.tokens import visible
+from lesson.ui.state import shelf
+from lesson.ui.state.studied import heldout_named, studied, worked_on
+from lesson.ui.views import charts, controls, safe
+from lesson.ui.views.safe import tag
 
 _TOY_WORDS = 20
 _TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}

@@ -7,27 +7,19 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from lesson import figures
 from lesson.counting import Searchable
-from lesson.errors import quoted
-from lesson.memo import remembered
 from lesson.options import Options
 from lesson.smoothing import AddAlpha
 from lesson.smoothing.model import Prediction
-from lesson.tokens import END_MARKER, Tokenizer
-from lesson.ui import (
-    controls,
-    corpus_controls,
-    next_words,
-    safe,
-    settings,
-    shelf,
-    token_controls,
-    working,
-)
+from lesson.support import figures
+from lesson.support.errors import quoted
+from lesson.support.memo import remembered
+from lesson.text.tokens import END_MARKER, Tokenizer
 from lesson.ui.parts import heldout
-from lesson.ui.safe import Html, tag
-from lesson.ui.visit import passing, visit
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import passing, visit
+from lesson.ui.views import controls, corpus_controls, next_words, safe, token_controls, working
+from lesson.ui.views.safe import Html, tag
 
 SETTINGS = (*settings.CORPUS, "n", "alpha", "context", "word", "heldout")
 

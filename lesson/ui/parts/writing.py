@@ -5,19 +5,20 @@ from functools import partial
 
 import streamlit as st
 
-from lesson import figures
-from lesson.copying import Copies
-from lesson.corpus import Corpus
+from lesson.corpus.source import Corpus
 from lesson.counting import Searchable
-from lesson.errors import LessonError
+from lesson.experiments.copying import Copies
 from lesson.sampling import MAX_TOKENS, Sampler
 from lesson.smoothing.model import Model, Prediction
-from lesson.tokens import END_MARKER, visible
-from lesson.ui import controls, next_words, safe, settings, shelf
-from lesson.ui.copied_text import coloured
+from lesson.support import figures
+from lesson.support.errors import LessonError
+from lesson.text.tokens import END_MARKER, visible
 from lesson.ui.parts.methods import TITLES
-from lesson.ui.safe import tag
-from lesson.ui.visit import passing
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import passing
+from lesson.ui.views import controls, next_words, safe
+from lesson.ui.views.copied_text import coloured
+from lesson.ui.views.safe import tag
 
 SETTINGS = (
     "prompt",

@@ -1,0 +1,1 @@
+"""Finding a corpus, and reading it into counts."""

@@ -1,0 +1,100 @@
+"""The file that describes a corpus: where its text is, and the options it opens with."""
+
+import re
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from lesson.corpus.toml_files import Counting, Versioned, read_toml, validated
+from lesson.support.errors import LessonError
+from lesson.text import files, formats
+from lesson.text.files import Document
+
+
+class CorpusFile(Versioned, Counting):
+    description: str
+    source: str
+    context: str | None = None
+    heldout: str | None = None
+    text: str | None = None
+    package: str | None = None  # an installed package that holds the files
+    files: list[str] = Field(default=[])  # patterns, relative to this file or to the package
+    heldout_files: list[str] = Field(default=[])
+    column: str | None = None  # of a table, the one that holds the text
+    remove: str | None = None  # a regular expression for what is not part of the text
+
+    @field_validator("remove")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            return re.compile(pattern).pattern
+        except re.error as error:
+            raise ValueError(f"not a regular expression ({error})") from None
+
+
+def describe(path: Path) -> CorpusFile:
+    described = validated(CorpusFile, read_toml(path), path.name)
+    if described.text is not None and described.files:
+        raise LessonError(f"{path.name} needs either text or files, and not both.")
+    if described.text is None and not described.files and len(namesakes(path)) != 1:
+        raise LessonError(
+            f"{path.name} needs either text, or files, or just one file of the same name beside "
+            f"it, such as {path.stem}.txt."
+        )
+    return described
+
+
+def namesakes(path: Path) -> list[Path]:
+    """The text files that share a corpus file's name. A .txt file outranks the others."""
+    names = [
+        f"{path.stem}{end}{packed}".lower() for end in formats.SUFFIXES for packed in ("", ".gz")
+    ]
+    found = [file for file in path.parent.iterdir() if file.name.lower() in names]
+    return [file for file in found if file.suffix.lower() == ".txt"] or found
+
+
+def documents(
+    path: Path, described: CorpusFile, column: str | None
+) -> tuple[list[Document], list[Document]]:
+    """The training documents, and those held out."""
+    folder = path.parent
+    if described.package:
+        package = find_spec(described.package) if described.package.isidentifier() else None
+        if package is None or package.origin is None:
+            raise LessonError(f"{path.name} needs the package {described.package}. Install it.")
+        folder = Path(package.origin).parent
+
+    def matching(patterns: list[str]) -> list[Path]:
+        found: set[Path] = set()
+        for pattern in patterns:
+            relative = pattern and not Path(pattern).is_absolute()
+            if not (matches := list(folder.glob(pattern)) if relative else []):
+                raise LessonError(f"{path.name}: no file beside it matches {pattern}.")
+            found.update(matches)
+        return sorted(found)
+
+    def cleaned(document: Document, name: str) -> Document:
+        text = re.sub(described.remove, "", document.text) if described.remove else document.text
+        return replace(document, name=name, text=text)
+
+    def read(paths: list[Path]) -> list[Document]:
+        return [
+            cleaned(files.read(file, column or described.column), files.stem(file))
+            for file in paths
+        ]
+
+    heldout = matching(described.heldout_files)
+    if described.text is not None:
+        notes = tuple(
+            f"{file.name} was not read, as {path.name} has a text of its own. To read the file, "
+            "remove that text."
+            for file in namesakes(path)
+            if file not in heldout
+        )
+        return [cleaned(Document("", described.text, notes), "")], read(heldout)
+    found = matching(described.files) if described.files else namesakes(path)
+    if not (training := [file for file in found if file not in heldout]):
+        raise LessonError(f"{path.name} holds out every file. Leave one to train on.")
+    return read(training), read(heldout)

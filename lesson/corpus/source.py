@@ -1,0 +1,197 @@
+"""Find a corpus, read it, and describe how it was read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lesson.counting import Counts, Searchable
+from lesson.index.manifest import Manifest
+from lesson.options import Options
+from lesson.smoothing import Model, build_model
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import counted
+from lesson.support.folders import COLUMNS, SUFFIXES, data_files
+from lesson.text import files
+from lesson.text.clutter import Reading
+from lesson.text.files import Document
+from lesson.text.ids import Encoder, Text, Vocabulary
+from lesson.text.sentences import END_OF_TEXT, SPLITS, Split
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A corpus before it is counted."""
+
+    name: str
+    documents: Sequence[Document] = ()
+    heldout_documents: Sequence[Document] = ()
+    options: Options = field(default_factory=Options)
+    description: str = ""
+    credit: str = ""
+    context: str | None = None
+    heldout: str | None = None
+    index: Path | None = None  # a folder that `ngram-lesson index` built
+    bundled: bool = False  # found by name, so the page offers it too
+
+    def for_generating(self) -> Source:
+        """Writing needs punctuation, and whole documents where the text marks them."""
+        if self.index:
+            return self
+        marked = any(END_OF_TEXT in document.text for document in self.documents)
+        split = "documents" if marked and self.options.split == "auto" else None
+        return replace(self, options=self.options.changed(punctuation=True, split=split))
+
+    def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
+        options = options or self.options
+        if self.index:
+            return self._opened(self.index, options)
+        text, notes = encode(self.documents, options)
+        heldout = None
+        if self.heldout_documents:
+            heldout, _ = encode(self.heldout_documents, options.changed(split=text.split))
+        if hold_out and text.word_count > 1:
+            text, heldout = text.split_off_tenth()
+        return Corpus(self, options, Counts(text), heldout, notes)
+
+    def _opened(self, folder: Path, options: Options) -> Corpus:
+        from lesson.index.opening import open_index
+
+        counts, entries = open_index(folder, options), Manifest.load(folder).shards
+        notes = ["Read from an index on disk."]
+        for shard, entry in zip(counts.arrays, entries, strict=True):
+            shard.text = replace(shard.text, split=entry.get("split", options.split))
+            notes += entry.get("notes", [])
+        return Corpus(self, options, counts, None, list(dict.fromkeys(notes)))
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A counted corpus.
+
+    >>> load("wiki").model(n=2, alpha=0).next("the").top(2)
+    [Row(token='cat', count=3, probability=0.3), Row(token='dog', count=2, probability=0.2)]
+    """
+
+    source: Source
+    options: Options
+    counts: Searchable
+    heldout: Text | None  # the part that was kept out of the counts
+    notes: list[str]  # how it was read
+
+    def model(self, validation: str | Text | None = None, **options: Any) -> Model:
+        """A model with the corpus's own options, but for those given."""
+        chosen = self.options.changed(**options)
+        if (chosen.tokenizer, chosen.split) != (self.options.tokenizer, self.options.split):
+            raise LessonError("Tokens and splitting are chosen when the corpus is loaded.")
+        if isinstance(validation, str):
+            validation, _ = self.read_alike([Document("", validation)])
+        return build_model(self.counts, chosen, validation)
+
+    def read_alike(self, documents: Sequence[Document]) -> tuple[Text, list[str]]:
+        """Other text, cut as the training text was, and notes on how it was read."""
+        return encode(documents, self.options.changed(split=split_of(self.counts)))
+
+    @property
+    def summary(self) -> str:
+        counts, unit = self.counts, self.counts.tokenizer.unit
+        stretch = "document" if self.options.split == "documents" else "sentence"
+        summary = (
+            f"{counted(counts.sentence_count, stretch)}, {counted(counts.word_count, 'token')}, "
+            f"a vocabulary of {counted(len(counts.vocabulary.words), unit)}"
+        )
+        if self.heldout:
+            summary += f"; {counted(self.heldout.word_count, 'more token')} held out"
+        return summary
+
+
+def split_of(counts: Searchable) -> Split:
+    """How the training text was cut. Of several corpora, the first lends its way."""
+    from lesson.combining import Combined
+
+    first = counts.arrays[0] if isinstance(counts, Combined) else counts.in_memory("Scoring")
+    return first.text.split
+
+
+def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[str]]:
+    """The documents as one text, and notes on how they were read."""
+    encoder = Encoder(options.tokenizer, Vocabulary())
+    parts, sources, notes, length = [], [], [], 0
+    splits: Counter[Split] = Counter()
+    for document in documents:
+        reading = Reading.of(document.text, options.split, options.tokens)
+        ids = encoder.encode(reading.sentences(document.text))
+        if not len(ids):
+            name, unit = document.name or "The text", options.tokenizer.unit
+            raise LessonError(f"{name} has no {unit}s to count.")
+        notes += [*reading.notes, *document.notes]
+        sources.append((length, document.name))
+        parts.append(ids)
+        length += len(ids)
+        splits[SPLITS[reading.layout]] += len(ids)
+    [(split, _)] = splits.most_common(1)
+    text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources, split)
+    return text, list(dict.fromkeys(notes))
+
+
+def bundled_corpora() -> dict[str, Path]:
+    return data_files("corpora", *SUFFIXES["corpora"])
+
+
+def find(name: str | Path, column: str | None = None) -> Source:
+    """A corpus by its name in `corpora/`, or by the path of a text, a corpus file or an index."""
+    path = bundled_corpora().get(str(name), Path(name))
+    try:
+        exists = bool(str(name)) and path.exists()
+    except (OSError, ValueError):
+        exists = False
+    if not exists:
+        raise LessonError(
+            f"There is no file or corpus named {quoted(str(name), 200)}. "
+            f"The corpora are: {', '.join(bundled_corpora())}."
+        )
+    source = _describe(path, column or COLUMNS.get(path))
+    return (
+        replace(source, name=str(name), bundled=True) if str(name) in bundled_corpora() else source
+    )
+
+
+def _describe(path: Path, column: str | None) -> Source:
+    if path.is_dir():
+        name, options = path.resolve().name, Manifest.load(path).options
+        return Source(name, options=options, description="An index on disk.", index=path)
+    if path.suffix.lower() != ".toml":
+        return Source(
+            files.stem(path), [files.read(path, column)], description=f"The file {path.name}."
+        )
+    from lesson.corpus import (
+        corpus_file,  # pydantic is slow to import, and plain text does not need it
+    )
+
+    described = corpus_file.describe(path)
+    return Source(
+        path.stem,
+        *corpus_file.documents(path, described, column),
+        Options().changed(**described.options()),
+        described.description,
+        described.source,
+        described.context,
+        described.heldout,
+    )
+
+
+def load(name: str | Path, column: str | None = None, **options: Any) -> Corpus:
+    """Count a bundled corpus, a file or an index. The options are the command line's."""
+    source = find(name, column)
+    return source.read(source.options.changed(**options))
+
+
+def from_text(text: str, **options: Any) -> Corpus:
+    """Count a string."""
+    files.check_size(len(text.encode(errors="replace")), "The text")
+    return Source("text", [Document("", text)], options=Options().changed(**options)).read()

@@ -1,0 +1,132 @@
+"""Read the TOML files that teachers write, and say what is wrong in their terms."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from lesson.conventions import ConventionName, LengthRule, VocabularyRule
+from lesson.counting import MAX_ORDER
+from lesson.support.errors import LessonError
+from lesson.text import files
+from lesson.text.sentences import Split
+from lesson.text.tokens import Kind
+
+FORMAT = 1
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Versioned(Strict):
+    format: Literal[1] = 1
+
+
+class Counting(Strict):
+    """The counting options that a file may set."""
+
+    tokens: Kind | None = None
+    keep_case: bool | None = None
+    punctuation: bool | None = None
+    split: Split | None = None
+    convention: ConventionName | None = None
+    start: bool | None = None
+    end: bool | None = None
+    unknown: bool | None = None
+    vocabulary: VocabularyRule | None = None
+    length: LengthRule | None = None
+    n: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
+    alpha: Annotated[float, Field(ge=0)] | None = None
+
+    def options(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in Counting.model_fields}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+Schema = TypeVar("Schema", bound=Strict)
+
+
+class Problems(LessonError):
+    """Everything that is wrong with a file, one problem a line."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(self.problems))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = files.read(path).text
+    try:
+        data = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except tomllib.TOMLDecodeError as error:
+        remedy = "Correct that line."
+        if "\\" in str(error) or "hex" in str(error):
+            remedy = "Put text that holds a backslash, such as LaTeX, in single quotes."
+        elif "\xa0" in text:
+            remedy = (
+                "Correct that line; the file has no-break spaces, as text from a web page does."
+            )
+        elif "“" in text or "‘" in text:
+            remedy = "Correct that line; the quotes around a value must be straight, not curly."
+        raise LessonError(f"{path.name} is not valid TOML: {error}. {remedy}") from None
+    version = data.get("format", FORMAT)
+    if isinstance(version, int) and version > FORMAT:
+        raise LessonError(
+            f"{path.name} has format {version}, and this release reads format {FORMAT}. "
+            "Upgrade ngram-lesson."
+        )
+    return data
+
+
+def validated(schema: type[Schema], data: dict[str, Any], where: str) -> Schema:
+    problems = [f"{where}, {problem}" for problem in _broken_latex(data)]
+    try:
+        result = schema.model_validate(data)
+    except ValidationError as error:
+        problems += [f"{where}, {_explain(schema, found)}" for found in error.errors()]
+    if problems:
+        raise Problems(problems)
+    return result
+
+
+def _explain(schema: type[Strict], error: Any) -> str:
+    field = _field_name(error["loc"])
+    if error["type"] == "missing":
+        return f"field {field}: missing. Add it."
+    if error["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(str(error["loc"][-1]), schema.model_fields, n=1)
+        remedy = f"Did you mean {close[0]}?" if close else "Remove it, or correct its spelling."
+        return f"field {field}: unknown key. {remedy}"
+    message = error["msg"].removeprefix("Value error, ")
+    # A check on several fields at once has no path, and starts with the field's name.
+    return f"field {field}: {message}." if field else f"field {message}."
+
+
+def _field_name(path: Iterable[str | int]) -> str:
+    return ".".join(str(part + 1 if isinstance(part, int) else part) for part in path)
+
+
+def _broken_latex(value: Any, path: tuple[str | int, ...] = ()) -> Iterator[str]:
+    r"""In double quotes TOML turns the \f of \frac, and its like, into a control character."""
+    if isinstance(value, dict | list):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _broken_latex(item, (*path, name))
+    elif isinstance(value, str) and path not in (("text",), ("heldout",)):
+        inline_maths = value.replace("$$", "").split("$")[1:-1:2]
+        commands = ("\times", "\text", "\theta", "\tau", "\to ", "\tilde", "\right", "\rho")
+        if (
+            any(control in value for control in "\b\f")
+            or any(command in value for command in commands)
+            or any(
+                broken in maths for maths in inline_maths for broken in ("\t", "\r", "\ne", "\nu")
+            )
+        ):
+            yield (
+                f"field {_field_name(path)}: double quotes have turned a LaTeX command into a "
+                "control character. Use single quotes."
+            )

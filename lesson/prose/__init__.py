@@ -1,0 +1,1 @@
+"""The pages' text, and the numbers in it."""

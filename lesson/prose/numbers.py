@@ -1,0 +1,49 @@
+"""The numbers in the lesson's prose, taken from the model so that the two cannot disagree."""
+
+from functools import cache
+
+from lesson.corpus.source import load
+from lesson.scoring import score
+from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.support import figures
+from lesson.support.folders import ROOT
+
+LARGE_VOCABULARY = 50_000
+
+
+def _fraction(ratio: Ratio) -> str:
+    return f"{figures.plain(ratio.numerator)}/{figures.plain(ratio.denominator)}"
+
+
+@cache
+def prose_figures() -> dict[str, str]:
+    corpus = load(ROOT / "corpora" / "wiki.toml")
+    raw, laplace = (AddAlpha(corpus.counts, 2, corpus.options.rules, alpha) for alpha in (0, 1))
+    cat, on = laplace.ratio("the", "cat"), laplace.ratio("ate", "on")
+    scored = score(laplace, "the cat sat on the mat")
+    seen = int((corpus.counts.in_memory("").counted(2, start=False, end=False) > 0).sum())
+    return {
+        "the": str(cat.context_count),
+        "the_cat": str(cat.count),
+        "V": str(cat.vocabulary_size),
+        "raw_cat": figures.probability(raw.ratio("the", "cat").value),
+        "cat_fraction": _fraction(cat),
+        "cat": figures.probability(cat.value),
+        "ate": str(on.context_count),
+        "on_fraction": _fraction(on),
+        "on": figures.probability(on.value),
+        "factors": " × ".join(map(_fraction, scored.ratios())),
+        "product": figures.figure(10**scored.log10_probability),
+        "m": str(scored.length),
+        "perplexity": figures.perplexity(scored.perplexity),
+        "raw_training": figures.perplexity(raw.training_perplexity()),
+        "training": figures.perplexity(laplace.training_perplexity()),
+        "raw_zero": figures.perplexity(score(raw, "the dog ate on the mat").perplexity),
+        "mended": figures.perplexity(score(laplace, "the dog ate on the mat").perplexity),
+        "cells": str(cat.vocabulary_size**2),
+        "seen": str(seen),
+        "large": f"{LARGE_VOCABULARY:,}",
+        "bigrams": f"{figures.plain(LARGE_VOCABULARY**2 / 10**9)} billion",
+        "trigrams": figures.figure(LARGE_VOCABULARY**3),
+        "table": f"{128**5:,}",
+    }

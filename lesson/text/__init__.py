@@ -1,0 +1,1 @@
+"""From a file's bytes to token ids: files, then sentences, then tokens, then ids."""

@@ -1,0 +1,225 @@
+"""The text inside each kind of file."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from html.parser import HTMLParser
+from io import StringIO
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, Any
+
+from lesson.support.errors import LessonError
+from lesson.text import columns
+from lesson.text.sentences import END_OF_TEXT, stretches
+
+SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl", ".json", ".html", ".htm", ".md", ".srt", ".vtt")
+
+_PIECE = 1 << 16  # characters
+_SAMPLED_ROWS = 200
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"\n\n(?=\S)")
+_MARKER_AS_TAG = re.compile(r"<(?=(?:/?s|unk|[bes]os)>)", re.IGNORECASE)
+
+csv.field_size_limit(100_000_000)
+
+
+def unpacked_name(name: str) -> str:
+    return name[:-3] if name.lower().endswith(".gz") else name
+
+
+def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str], list[str]]:
+    """The text in pieces, and a note on what was taken. The file's name gives its kind."""
+    suffix, opening = PurePath(unpacked_name(name)).suffix.lower(), file.read(_PIECE)
+    file.seek(0)
+    pieces = iter(partial(file.read, _PIECE), "")
+    if not opening.strip():
+        return pieces, []
+    if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):
+        return _visible(pieces), ["The HTML markup was left out."]
+    if suffix in (".md", ".markdown"):
+        return _visible(_rendered(file.read())), ["The Markdown markup was left out."]
+    if suffix in (".csv", ".tsv"):
+        records = _table(file, _delimiter(opening, suffix), name, column)
+    elif suffix in (".jsonl", ".ndjson"):
+        records = (_fields(line, name, n) for n, line in enumerate(file, 1) if line.strip())
+    elif suffix == ".json":
+        whole = _parsed(file.read(), name, 1)
+        records = map(_flattened, whole if isinstance(whole, list) else [whole])
+    else:
+        return pieces, []
+    sample = list(islice(records, _SAMPLED_ROWS))
+    chosen, note = columns.choose(sample, name, column)
+    rows = (record.get(chosen, "").strip() for record in chain(sample, records))
+    return (f"{row}\n{END_OF_TEXT}\n" for row in rows if row), [note]
+
+
+def _delimiter(opening: str, suffix: str) -> str | None:
+    """The one that parts most rows alike; None for a single column, whose commas are its own."""
+
+    def agreement(delimiter: str) -> float:
+        rows = islice(csv.reader(StringIO(opening), delimiter=delimiter), _SAMPLED_ROWS)
+        widths = [len(row) for row in rows if row]
+        width, times = Counter(widths).most_common(1)[0]
+        return times / len(widths) if width > 1 else 0
+
+    first = opening.split("\n", 1)[0]
+    if columns.names_text(first):
+        return None
+    candidates = "\t" if suffix == ".tsv" else "\t;,|"
+    shares = {delimiter: agreement(delimiter) for delimiter in candidates}
+    headed = [each for each in candidates if any(map(columns.names_text, first.split(each)))]
+    best = max(headed or candidates, key=shares.__getitem__)
+    return best if headed or shares[best] > 0.5 else None
+
+
+def _rows(file: IO[str], delimiter: str | None, name: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with the number of its line."""
+    if delimiter in (None, "\t") and not _quotes_are_sound(file, delimiter):
+        # Such files are often written with no quoting, so that a quotation mark is just text.
+        reader = csv.reader(file, delimiter=delimiter or "\0", quoting=csv.QUOTE_NONE)
+    else:
+        reader = csv.reader(file, delimiter=delimiter or "\0", strict=True, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if "".join(row).strip():
+                yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise LessonError(
+            f"{name}, line {line:,}: a quotation mark has no partner, or text follows the closing "
+            "one. Put the whole cell in quotes, and double any quotes inside it."
+        ) from None
+
+
+def _quotes_are_sound(file: IO[str], delimiter: str | None) -> bool:
+    try:
+        for _ in csv.reader(file, delimiter=delimiter or "\0", strict=True):
+            pass
+    except csv.Error:
+        return False
+    finally:
+        file.seek(0)
+    return True
+
+
+def _table(
+    file: IO[str], delimiter: str | None, name: str, column: str | None
+) -> Iterator[dict[str, str]]:
+    rows = _rows(file, delimiter, name)
+    sample = list(islice(rows, _SAMPLED_ROWS))
+    names, above = columns.header([row for _, row in sample], column)
+    for line, row in chain(sample[above:], rows):
+        if "".join(row[len(names) :]).strip():
+            raise LessonError(
+                f"{name}, line {line:,} has {len(row)} cells, and the table has {len(names)} "
+                f"columns. Put quotes around a cell that holds {delimiter!r}."
+            )
+        yield dict(zip(names, row, strict=False))
+
+
+def _parsed(text: str, name: str, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line += getattr(error, "lineno", 1) - 1
+        raise LessonError(
+            f"{name}, line {line:,} is not valid JSON. Correct it. A .jsonl file has one record "
+            "a line, and a .json file one list of records."
+        ) from None
+
+
+def _fields(line: str, name: str, number: int) -> dict[str, str]:
+    return _flattened(_parsed(line.rstrip(), name, number))
+
+
+def _flattened(record: Any) -> dict[str, str]:
+    """A record's strings by their dotted names. Those of a list are lines of one field."""
+    fields: dict[str, list[str]] = {}
+    waiting = [("", record)]
+    while waiting:
+        path, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += [(f"{path}.{key}", item) for key, item in reversed(value.items())]
+        elif isinstance(value, list):
+            waiting += [(path, item) for item in reversed(value)]
+        elif isinstance(value, str):
+            fields.setdefault(path[1:] or "1", []).append(value)
+    # JSON can spell half of a surrogate pair, which no encoding can write.
+    return {
+        path: "\n".join(lines).encode(errors="replace").decode() for path, lines in fields.items()
+    }
+
+
+def _rendered(markdown: str) -> Iterator[str]:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.front_matter import front_matter_plugin
+
+    renderer = MarkdownIt("commonmark", {"breaks": True}).use(front_matter_plugin)
+    renderer.enable(["table", "strikethrough"])
+    for part in stretches(markdown, _BLANK_LINE, 1_000_000):
+        yield renderer.render(_MARKER_AS_TAG.sub("&lt;", part))
+
+
+class _Page(HTMLParser):
+    """What a browser would show, with a blank line between blocks."""
+
+    HIDDEN = re.compile("script|style|title|template|noscript|svg|nav|rt")
+    BLOCKS = re.compile(
+        "p|div|h[1-6r]|li|[oud]l|d[dt]|t[rdh]|table|caption|pre|blockquote|section|article|main"
+        "|header|footer|aside|figure|figcaption|address|summary|option|button"
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: list[str] = []
+        self.hidden = self.preformatted = 0
+        self.gap = ""  # the white space that is owed before the next text
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._meet(tag, 1)
+        if tag == "br":
+            self.gap = "\n\n" if "\n" in self.gap else "\n"
+
+    def handle_endtag(self, tag: str) -> None:
+        self._meet(tag, -1)
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        return self.parse_bogus_comment(i)  # as browsers do; Python's parser would fail
+
+    def _meet(self, tag: str, step: int) -> None:
+        if self.HIDDEN.fullmatch(tag):
+            self.hidden = max(0, self.hidden + step)
+        elif self.BLOCKS.fullmatch(tag):
+            self.gap = "\n\n"
+        if tag == "pre":
+            self.preformatted = max(0, self.preformatted + step)
+
+    def handle_data(self, data: str) -> None:
+        if self.hidden:
+            return
+        if self.preformatted:
+            self.shown.append(self.gap + data)
+            self.gap = ""
+            return
+        if data[:1].isspace():
+            self.gap = self.gap or " "
+        if words := data.split():
+            self.shown.append(self.gap + " ".join(words))
+            self.gap = " " if data[-1].isspace() else ""
+
+
+def _visible(html: Iterable[str]) -> Iterator[str]:
+    page, waiting = _Page(), ""
+    for piece in html:
+        # The parser reads an unfinished tag again each time it is fed.
+        if len(waiting := waiting + piece) > len(page.rawdata):
+            page.feed(waiting)
+            yield from page.shown
+            page.shown, waiting = [], ""
+    page.feed(waiting + "<br>")  # `close` would take quadratic time over unfinished tags
+    yield from page.shown

@@ -1,0 +1,176 @@
+"""A text as one array of integers: `<s> w w w </s> <s> w w </s> ...`.
+
+The markers are always in the array. A convention decides later whether they are counted.
+"""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lesson.text.clutter import Reading
+from lesson.text.sentences import SPACE, SPLITS, STRETCH, Split, stretches
+from lesson.text.tokens import MARKERS, Tokenizer
+
+Ints = NDArray[np.signedinteger]
+Floats = NDArray[np.float64]
+
+END, START, UNKNOWN = range(3)
+FIRST_WORD = 3
+
+# Places that no token lies across.
+_BEFORE_LETTER = re.compile(r"[ -~\u4e00-\u9fff]")
+_BETWEEN_TOKENS = {
+    "spaces": SPACE,
+    "words": re.compile(r"[\s;!?\u4e00-\u9fff]|(?<!\d),|(?<=[^\W\d]{2})\."),
+}
+
+
+class Vocabulary:
+    """Tokens and their ids: the markers, then each token in order of first appearance."""
+
+    def __init__(self, tokens: Iterable[str] = ()) -> None:
+        self.tokens = list(dict.fromkeys([*MARKERS, *tokens]))
+        self._ids = {token: number for number, token in enumerate(self.tokens)}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __contains__(self, token: str) -> bool:
+        return token in self._ids
+
+    @property
+    def words(self) -> list[str]:
+        return self.tokens[FIRST_WORD:]
+
+    def add(self, token: str) -> int:
+        if (number := self._ids.setdefault(token, len(self.tokens))) == len(self.tokens):
+            self.tokens.append(token)
+        return number
+
+    def ids(self, tokens: Iterable[str]) -> list[int]:
+        """A token that is not listed gets the id of `<unk>`."""
+        return list(map(self._ids.get, tokens, repeat(UNKNOWN)))
+
+    def spell(self, ids: Iterable[int]) -> list[str]:
+        return [self.tokens[number] for number in ids]
+
+
+class Encoder(dict[str, bytes]):
+    """Turns sentences into ids, remembering the packed ids of each chunk it has met."""
+
+    def __init__(self, tokenizer: Tokenizer, vocabulary: Vocabulary) -> None:
+        self.tokenizer, self.vocabulary = tokenizer, vocabulary
+
+    def __missing__(self, chunk: str) -> bytes:
+        ids = array("i", map(self.vocabulary.add, self.tokenizer.tokens(chunk)))
+        packed = self[chunk] = ids.tobytes()
+        return packed
+
+    def encode(self, sentences: Iterable[str]) -> Ints:
+        start, end = array("i", [START]).tobytes(), array("i", [END]).tobytes()
+        packed, pack = bytearray(), self._pack
+        for sentence in sentences:
+            if body := pack(sentence) if len(sentence) < STRETCH else self._pack_long(sentence):
+                packed += start + body + end
+        return np.frombuffer(packed, np.int32)
+
+    def _pack(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, self.tokenizer.chunks(text)))
+
+    def _pack_long(self, sentence: str) -> bytes:
+        between = _BETWEEN_TOKENS.get(self.tokenizer.kind, _BEFORE_LETTER)
+        return b"".join(map(self._pack, stretches(sentence, between)))
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Encoded sentences. `sources` gives the position at which each named file begins.
+
+    `split` is how they were cut, and so how any text that is scored against them will be.
+    """
+
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    ids: Ints
+    sources: Sequence[tuple[int, str]] = ()
+    split: Split = "auto"
+
+    @staticmethod
+    def of(text: str | Iterable[str], tokenizer: Tokenizer, split: Split = "auto") -> Text:
+        """Encode a string, or sentences that are already apart."""
+        if isinstance(text, str):
+            reading = Reading.of(text, split, tokenizer.kind)
+            text, split = reading.sentences(text), SPLITS[reading.layout]
+        vocabulary = Vocabulary()
+        return Text(tokenizer, vocabulary, Encoder(tokenizer, vocabulary).encode(text), (), split)
+
+    @staticmethod
+    def joined(texts: Sequence[Text]) -> Text:
+        vocabulary = Vocabulary(word for text in texts for word in text.vocabulary.words)
+        sources, offset = [], 0
+        for text in texts:
+            sources += [(offset + start, name) for start, name in text.sources]
+            offset += len(text.ids)
+        ids = np.concatenate([text.ids_in(vocabulary) for text in texts])
+        return Text(texts[0].tokenizer, vocabulary, ids, sources, texts[0].split)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The position of each sentence's `<s>`."""
+        return np.flatnonzero(self.ids == START)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """Each sentence's length, markers included."""
+        return np.diff(self.starts, append=len(self.ids))
+
+    @property
+    def word_count(self) -> int:
+        return len(self.ids) - 2 * len(self.starts)
+
+    def offsets(self) -> Ints:
+        """How far each position is from its sentence's `<s>`."""
+        starts = np.repeat(self.starts.astype(np.int32), self.lengths)
+        return np.arange(len(self.ids), dtype=np.int32) - starts
+
+    def sentences(self) -> Iterator[list[str]]:
+        for start, length in zip(self.starts, self.lengths, strict=True):
+            yield self.vocabulary.spell(self.ids[start + 1 : start + length - 1].tolist())
+
+    def ids_in(self, vocabulary: Vocabulary) -> Ints:
+        """The same text under another vocabulary's ids."""
+        return np.array(vocabulary.ids(self.vocabulary.tokens), np.int32)[self.ids]
+
+    def last(self, words: int) -> Text:
+        """The last `words` tokens, as a text of their own."""
+        if words >= self.word_count:
+            return self
+        return self._part(int(np.flatnonzero(self.ids >= UNKNOWN)[-words]), len(self.ids))
+
+    def split_off_tenth(self) -> tuple[Text, Text]:
+        """The text without its last tenth, and that tenth: whole sentences, if it has several."""
+        if len(self.starts) > 1:
+            nearest = np.abs(self.starts[1:] - 0.9 * len(self.ids)).argmin()
+            cut = int(self.starts[1 + nearest])
+        else:
+            cut = len(self.ids) - 1 - max(1, self.word_count // 10)
+        return self._part(0, cut), self._part(cut, len(self.ids))
+
+    def _part(self, start: int, stop: int) -> Text:
+        ids = self.ids[start:stop]
+        if ids[0] != START:
+            ids = np.insert(ids, 0, START)
+        if ids[-1] != END:
+            ids = np.insert(ids, len(ids), END)
+        present, first = np.unique(ids, return_index=True)
+        vocabulary = Vocabulary(self.vocabulary.spell(present[first.argsort()].tolist()))
+        ids = Text(self.tokenizer, self.vocabulary, ids).ids_in(vocabulary)
+        return Text(self.tokenizer, vocabulary, ids, self.sources if start == 0 else (), self.split)

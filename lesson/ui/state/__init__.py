@@ -1,0 +1,1 @@
+"""What a learner has chosen, answered and given. It draws nothing but a spinner."""

@@ -1,0 +1,237 @@
+"""A learner's own text. Their browser keeps it, and sends it whenever the server lacks it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Annotated, Literal
+
+from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+
+from lesson.corpus.source import Source
+from lesson.options import READING, Options
+from lesson.support.errors import LessonError
+from lesson.support.folders import OWN
+from lesson.text import files
+from lesson.text.files import Document
+from lesson.ui.state import holdings, settings
+from lesson.ui.state.readings import counted
+from lesson.ui.state.saved import saved
+from lesson.ui.state.visit import passing
+
+_ITEM, _HOMEWORK = "text:own", "text:homework"
+_ARRIVING, _HELD = "arriving", "text"  # slots of the learner's holdings
+
+
+class Fetching(LessonError):
+    """The text is on its way from the browser."""
+
+
+class File(BaseModel):
+    name: str  # empty for pasted text
+    size: Annotated[int, Field(ge=0)]
+    column: str | None = None
+
+
+class Listing(BaseModel):
+    """The saved item that says which text the browser has. The bytes are in its IndexedDB."""
+
+    format: Literal[1] = 1
+    id: str
+    files: list[File]
+
+
+class Piece(BaseModel):
+    """From texts.js."""
+
+    id: str
+    purpose: Literal["give", "edit", "restore", "missing"]
+    files: list[File] = []
+    offset: int = 0
+    data: Base64Bytes = b""
+
+
+@dataclass
+class Transfer:
+    listing: Listing
+    purpose: str
+    state: Literal["receiving", "asking", "accepted", "refused"] = "receiving"
+    problem: str = ""
+    columns: list[str] = field(default_factory=list)  # to choose from, while asking
+    unclear: File | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.listing.files)
+
+
+def listing() -> Listing | None:
+    try:
+        return Listing.model_validate_json(saved().get(_ITEM) or "")
+    except ValidationError:
+        return None
+
+
+def transfer() -> Transfer | None:
+    passing().get("transfer-changed")
+    return passing().get("transfer")
+
+
+def source_of(documents: list[Document]) -> Source:
+    listed = ", ".join(document.name or "pasted text" for document in documents)
+    return Source(OWN, documents, description=f"Your own text ({listed}).")
+
+
+def source() -> Source | None:
+    """The learner's text, if they have one. Asks the browser for it if need be."""
+    if not (kept := listing()):
+        return None
+    latest, held = transfer(), holdings.mine().get(_HELD)
+    if held and held[0] == kept.id:
+        return held[1]  # type: ignore[no-any-return]
+    if latest and latest.listing.id == kept.id:
+        if latest.state == "refused":
+            raise LessonError(latest.problem)
+        if latest.state == "accepted":  # and dropped since, while the learner was away
+            try_again()
+    passing().set("wanted", kept.id)
+    raise Fetching("Fetching your text from this browser…")
+
+
+def pasted() -> str:
+    """The text, if it was only pasted and the server has it."""
+    held = holdings.mine().get(_HELD)
+    first, *others = held[1].documents if held else [Document("", "")]
+    return "" if first.name or others else first.text
+
+
+class _Homework(BaseModel):
+    format: Literal[1] = 1
+    text: str
+
+
+def homework() -> str:
+    """The corpus of a homework question: a link's, or else the last that the learner typed."""
+    try:
+        kept = _Homework.model_validate_json(saved().get(_HOMEWORK) or "").text
+    except ValidationError:
+        kept = ""
+    return str(settings.get("homework", kept))
+
+
+def keep_homework(text: str) -> None:
+    settings.clear("homework")
+    saved().set(_HOMEWORK, _Homework(text=text).model_dump_json() if text else None)
+
+
+def try_again() -> None:
+    passing().set("transfer", None)
+
+
+def remove() -> None:
+    saved().set(_ITEM, None)
+    try_again()
+    _drop()
+
+
+def _drop() -> None:
+    holdings.mine().drop(_HELD, (OWN, "reading"), (OWN, "writing"), "combined")
+
+
+def for_browser() -> dict[str, object]:
+    latest, wanted, kept = transfer(), passing().get("wanted"), listing()
+    status: dict[str, object] = {"wanted": wanted if kept and kept.id == wanted else None}
+    if latest:
+        received = len(holdings.mine().get(_ARRIVING) or b"")
+        status |= {"id": latest.listing.id, "state": latest.state, "received": received}
+    return status
+
+
+def receive(piece: Piece) -> None:
+    latest, kept = transfer(), listing()
+    if not latest or latest.listing.id != piece.id:
+        restoring = kept and kept.id == piece.id
+        described = kept if kept and restoring else Listing(id=piece.id, files=piece.files)
+        latest = Transfer(described, piece.purpose)
+        passing().set("transfer", latest)
+    if latest.state != "receiving":
+        return
+    try:
+        if piece.purpose == "missing":
+            raise LessonError("This browser no longer has your text. Give it again.")
+        files.check_size(latest.size, "Your text")
+        data = holdings.mine().hold(_ARRIVING, (id(latest), piece.id), latest.size, bytearray)
+        if piece.offset == len(data):
+            data += piece.data[: latest.size - len(data)]
+    except LessonError as error:
+        _end(latest, "refused", str(error))
+
+
+def choose_column(column: str) -> None:
+    if (latest := transfer()) and latest.state == "asking" and latest.unclear:
+        latest.unclear.column = column
+        _end(latest, "receiving")
+
+
+def _end(
+    latest: Transfer, state: Literal["receiving", "asking", "accepted", "refused"], why: str = ""
+) -> None:
+    latest.state, latest.problem = state, why
+    passing().set("transfer-changed", object())
+    if state in ("accepted", "refused"):
+        holdings.mine().drop(_ARRIVING, "new text", (OWN, "trial"))
+        passing().set("wanted", None)
+
+
+def finish() -> None:
+    """Take a text that has all arrived. If it cannot be counted, nothing changes."""
+    latest, mine = transfer(), holdings.mine()
+    data = mine.get(_ARRIVING)
+    if not latest or latest.state != "receiving" or data is None or len(data) < latest.size:
+        return
+    try:
+        new = source_of(_documents(latest, data))
+        size = sum(len(document.text) for document in new.documents)
+        held = mine.hold("new text", new, 2 * size, lambda: (latest.listing.id, new))
+        if latest.purpose == "restore":
+            _drop()
+        else:
+            _adopt(latest, new)
+        mine.hold(_HELD, new, 2 * size, lambda: held)
+        _end(latest, "accepted")
+    except files.WhichColumn as unclear:
+        latest.columns = unclear.columns
+        _end(latest, "asking")
+    except LessonError as error:
+        _end(latest, "refused", str(error))
+
+
+def _documents(latest: Transfer, data: bytearray) -> list[Document]:
+    documents, listed = [], latest.listing.files
+    for file, end in zip(listed, accumulate(file.size for file in listed), strict=True):
+        latest.unclear, own = file, bytes(data[end - file.size : end])
+        if file.name:
+            documents.append(files.decode(own, file.name, file.column))
+        else:
+            documents.append(Document("", own.decode(errors="replace")))
+        files.check_size(sum(len(document.text) for document in documents), "Your text")
+    if not documents:
+        raise LessonError("There is no text yet. Paste some, or choose a file.")
+    return documents
+
+
+def _adopt(latest: Transfer, new: Source) -> None:
+    """An edited corpus keeps its settings, and a text that a link waited for keeps the link's."""
+    if latest.purpose == "edit":
+        kept = {**(passing().get("edited") or {}), **settings.chosen()}
+    else:
+        link = settings.from_link()
+        kept = link if link.get("corpus") == OWN and "text" not in link else {}
+    reading = Options(**{n: settings.PARSERS[n](kept[n]) for n in READING if n in kept}).reading
+    counted(new, reading, False, "trial")
+    _drop()
+    counted(new, reading, False, "reading")
+    saved().set(_ITEM, latest.listing.model_dump_json())
+    settings.clear(*settings.TIED_TO_CORPUS)
+    settings.update(**kept | {"corpus": OWN, "text": None})
+    passing().set("given", latest.listing.id)

@@ -1,0 +1,27 @@
+"""The invisible part of every page that talks to the browser's storage."""
+
+import streamlit as st
+
+from lesson.ui import internals
+from lesson.ui.state import own_text, saved
+from lesson.ui.views import browser, controls
+
+
+def _hear() -> None:
+    sent = internals.session_state()["storage"].get("message") or {}
+    if news := sent.get("news"):
+        saved.saved().hear(saved.News.model_validate(news))
+    if piece := sent.get("piece"):
+        own_text.receive(own_text.Piece.model_validate(piece))
+
+
+def _exchange() -> None:
+    own_text.finish()
+    data = saved.saved().for_browser() | {"text": own_text.for_browser()}
+    scripts = browser.component("page.js", "controls.js", "texts.js", "storage.js")
+    scripts(key="storage", data=data, on_message_change=_hear)
+
+
+def connect() -> None:
+    controls.fragment("connection", _exchange)
+    st.button("Catch up", key="catch-up")  # hidden; controls.js presses it on reconnecting

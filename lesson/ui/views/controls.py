@@ -1,0 +1,217 @@
+"""Controls, which show the visit's values and report edits, and the fragments that hold them."""
+
+import functools
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from lesson.support.errors import LessonError
+from lesson.support.figures import plain
+from lesson.ui import internals
+from lesson.ui.state import settings
+from lesson.ui.state.visit import PAGE, mine, visit
+from lesson.ui.views import safe
+
+Value = TypeVar("Value")
+Edit = Callable[[Any], None]
+
+_ALPHAS = {float(f"{digit}e{power}") for power in range(-3, 1) for digit in range(1, 10)}
+_ALPHAS |= {0.0, 10.0, 20.0, 50.0, 100.0}
+_ALPHA_LABELS = {alpha: plain(alpha) for alpha in sorted(_ALPHAS)}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Bad input ends this block with its message; the controls around it stay."""
+    try:
+        yield
+    except LessonError as error:
+        safe.problem(error)
+
+
+@contextmanager
+def drawing(name: str) -> Iterator[None]:
+    """Draw the page or a fragment, and then whatever else its changes have outdated."""
+    me = visit()
+    with me.drawing(name):
+        yield
+    if not me.is_drawing:
+        settings.write_address()
+        internals.draw_again(None if PAGE in me.stale else me.stale)
+
+
+def fragment(key: str, draw: Callable[[], None]) -> None:
+    """Draw something that reruns alone when its controls move."""
+
+    @st.fragment(key=key)
+    @functools.wraps(draw)
+    def alone() -> None:
+        with drawing(key), explained():
+            draw()
+
+    alone()
+
+
+@dataclass
+class _Shown:
+    """One control in the browser, and the value that it is known to hold."""
+
+    key: str
+    value: object
+    shape: object
+    edit: Edit
+
+    def listen(self) -> None:
+        try:
+            value = internals.session_state()[self.key]
+        except KeyError:
+            return
+        if value != self.value:
+            self.value = value
+            self.edit(value)
+
+
+class _Controls(dict[str, _Shown]):
+    def __init__(self) -> None:
+        self.serials = count()
+
+
+def wired(name: str, value: object, edit: Edit, shape: object = None) -> dict[str, Any]:
+    """The `key` and `on_change` of a control that shows `value` and reports only real edits.
+
+    The browser sends every control's value with every message, so one that it has not yet updated
+    would pass for an edit. No control is therefore ever updated: one that must show another value,
+    or another `shape`, is replaced, and what the old one repeats is recognised as old.
+    """
+    me, controls = visit(), mine(_Controls)
+    name = f"{me.page}-{name}"
+    shown = controls.get(name)
+    if shown is None or (shown.value, shown.shape) != (value, shape):
+        key = f"{name}--of-{me.id}-{next(controls.serials)}"
+        shown = controls[name] = _Shown(key, value, shape, edit)
+    shown.edit = edit
+    return {"key": shown.key, "on_change": shown.listen}
+
+
+def button(label: str, action: Callable[[], object], **options: Any) -> None:
+    """A button that acts on all that the learner entered before pressing it."""
+
+    def pressed() -> None:
+        for shown in list(mine(_Controls).values()):
+            shown.listen()
+        action()
+
+    st.button(label, on_click=pressed, **options)
+
+
+def pick(
+    control: Callable[..., Any],
+    label: str,
+    name: str,
+    value: object,
+    titles: Mapping[Any, str],
+    edit: Edit,
+    **options: Any,
+) -> None:
+    """One of some titled values; none, if `value` is not among them."""
+    listed, title = list(titles.values()), titles.get(value)
+    values = dict(zip(listed, titles, strict=True))
+    kind = getattr(control, "func", control).__name__
+    if kind in ("selectbox", "radio"):
+        options["index"] = None if title is None else listed.index(title)
+    else:
+        options["value" if kind == "select_slider" else "default"] = title
+
+    def picked(new: str | None) -> None:
+        if new is not None:
+            edit(values.get(new, new))
+
+    shape = listed if kind == "select_slider" else None
+    control(label, listed, **wired(name, title, picked, shape), **options)
+
+
+def _changing(name: str, then: Callable[[], None] | None) -> Edit:
+    def edit(value: object) -> None:
+        settings.update(**{name: value})
+        if then:
+            then()
+
+    return edit
+
+
+def setting(
+    control: Callable[..., Any],
+    label: str,
+    name: str,
+    default: Value,
+    *limits: Any,
+    then: Callable[[], None] | None = None,
+    **options: Any,
+) -> Value:
+    """A field, a switch or a slider for the setting `name`."""
+    value: Value = settings.get(name, default)
+    wiring = wired(name, value, _changing(name, then), limits)
+    control(label, *limits, value=value, **wiring, **options)
+    return value
+
+
+def choice(
+    label: str,
+    name: str,
+    default: Any,
+    titles: Mapping[Any, str],
+    control: Callable[..., Any] = st.selectbox,
+    then: Callable[[], None] | None = None,
+    **options: Any,
+) -> Any:
+    value = settings.get(name, default)
+    pick(control, label, name, value, titles, _changing(name, then), **options)
+    return value
+
+
+def view(label: str, name: str, titles: Mapping[str, str], default: str = "") -> str:
+    """One of a few ways to look at a part; the first, unless another is the default."""
+    control = functools.partial(st.segmented_control, required=True, label_visibility="collapsed")
+    return str(choice(label, name, default or next(iter(titles)), titles, control))
+
+
+def order_slider(name: str, default: int, highest: int = 5) -> int:
+    return setting(
+        st.slider, "Order n", name, default, 1, max(highest, settings.get(name, default))
+    )
+
+
+def stops(label: str, name: str, default: Value, titles: Mapping[Any, str]) -> Value:
+    """A slider with these stops. A link may bring a value between them, which becomes one."""
+    if (value := settings.get(name, default)) not in titles:
+        titles = dict(sorted({**titles, value: plain(value)}.items()))
+    return choice(label, name, default, titles, st.select_slider)  # type: ignore[no-any-return]
+
+
+def alpha_slider(name: str, default: float) -> float:
+    return float(stops("Smoothing α", name, default, _ALPHA_LABELS))
+
+
+def row(name: str) -> Any:
+    """Controls side by side, wrapping on a phone."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=f"row-{name}")
+
+
+def drawer(title: str, name: str, expanded: bool = False) -> Any:
+    """Depth behind a click. Its contents cost nothing until it is `.open`."""
+    return st.expander(title, expanded, key=f"drawer-{name}", on_change="rerun")
+
+
+def with_progress(items: Sequence[Value], text: str) -> Iterator[Value]:
+    """The items, with a progress bar if they turn out to be slow."""
+    slot, began = st.empty(), time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - began > 0.2:
+            slot.progress(done / len(items), text)
+        yield item
+    slot.empty()

@@ -1,0 +1,146 @@
+"""Choosing a corpus, giving one's own, and saying how it is to be counted."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
+from lesson.corpus.source import Corpus
+from lesson.options import READING, Options
+from lesson.support.errors import LessonError
+from lesson.support.folders import OWN
+from lesson.text.ids import START
+from lesson.ui.state import own_text, settings, shelf
+from lesson.ui.state.visit import passing
+from lesson.ui.views import controls, safe, text_forms
+from lesson.ui.views.safe import tag
+
+_EDITABLE = 20_000  # characters
+_TOKENS = {
+    "words": "Words",
+    "spaces": "Whatever is between spaces",
+    "characters": "Characters",
+    "bytes": "Bytes",
+}
+_SPLITS = {
+    "auto": "Work it out",
+    "lines": "At each line's end",
+    "sentences": "At full stops",
+    "documents": "At <|endoftext|>",
+}
+PRESET_NAMES = {name: str(rules) for name, rules in PRESETS.items()}
+
+
+def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
+    def changed() -> None:
+        settings.clear(*settings.TIED_TO_CORPUS)
+        then()
+
+    settings.open_on(default)
+    titles = {name: shelf.title(name) for name in shelf.names()}
+    controls.choice("Corpus", "corpus", default, titles, then=changed)
+
+
+def loaded(read: Callable[[], Corpus]) -> Corpus | None:
+    """The corpus; or else why there is none, and what will mend that."""
+    try:
+        return read()
+    except own_text.Fetching as waiting:
+        safe.show(tag("p.note.fetching", waiting, role="status"))
+    except shelf.NoText as missing:
+        safe.show(safe.notes([str(missing)]))
+        text_forms.form()
+    except LessonError as error:
+        safe.problem(error)
+        if settings.among(READING):
+            st.button("Use the usual tokens", on_click=settings.clear, args=READING)
+        if settings.get("corpus") == OWN:
+            st.button("Try again", on_click=own_text.try_again)
+            text_forms.form()
+    return None
+
+
+def summary(corpus: Corpus) -> str:
+    return f"{corpus.summary[0].upper()}{corpus.summary[1:]}. {' '.join(corpus.notes)}"
+
+
+def corpus_drawer(corpus: Corpus) -> None:
+    given = passing().get("given")  # a text that has just been given shows how it was read
+    title = "See the corpus, edit it, or use your own text"
+    drawer = controls.drawer(title, f"corpus-{given}", expanded=bool(given))
+    if not drawer.open:
+        return
+    source, counts = corpus.source, corpus.counts
+    openings = [place.after for place in counts.match([START]).places(5, margin=41)]
+    lines = [counts.tokenizer.label(tokens[:40]) + " …" * (len(tokens) > 40) for tokens in openings]
+    with drawer:
+        safe.show(
+            tag("p", source.description),
+            safe.small(f"Source: {source.credit}") if source.credit else "",
+            tag("p", summary(corpus), " The first lines, as tokens:"),
+            tag("div.corpus", *(tag("div", line) for line in lines)),
+        )
+        if not (source.heldout_documents or source.index):
+            controls.setting(
+                st.checkbox,
+                "Hold out the last tenth for testing",
+                "holdout",
+                False,
+                then=partial(settings.clear, "heldout"),
+            )
+        if len(source.documents) == 1 and len(source.documents[0].text) <= _EDITABLE:
+            text_forms.editor(corpus, is_stored=not (source.bundled or settings.get("text")))
+        if settings.get("text") and own_text.listing():
+            back = partial(settings.clear, *settings.TIED_TO_CORPUS)
+            st.button("Go back to my own text", on_click=back)
+        text_forms.form()
+
+
+def counting_drawer(options: Options, conventions: bool = True) -> None:
+    drawer = controls.drawer("Conventions and tokens" if conventions else "Tokens", "counting")
+    if not drawer.open:
+        return
+    with drawer:
+        if conventions:
+            _convention_controls(options)
+        with controls.row("tokens"):
+            forget = partial(settings.clear, "n", "word")
+            controls.choice("Tokens", "tokens", options.tokens, _TOKENS, then=forget)
+            controls.choice("Sentences end", "split", options.split, _SPLITS)
+            if options.tokens == "words":
+                controls.setting(st.checkbox, "Keep capitals", "keep_case", options.keep_case)
+                controls.setting(
+                    st.checkbox, "Keep punctuation", "punctuation", options.punctuation
+                )
+
+
+def _convention_controls(options: Options) -> None:
+    reset = partial(settings.clear, *settings.SWITCHES)
+    controls.choice("Convention", "convention", options.convention, PRESET_NAMES, then=reset)
+    with controls.row("switches"):
+        controls.setting(st.checkbox, "Start with `<s>`", "start", options.rules.start)
+        controls.setting(st.checkbox, "End with `</s>`", "end", options.rules.end)
+        controls.setting(st.checkbox, "Put `<unk>` in V", "unknown", options.rules.unknown)
+    with controls.row("rules"):
+        controls.choice("|V| counts", "vocabulary", options.vocabulary, VOCABULARY_RULES)
+        controls.choice("Perplexity's m counts", "length", options.length, LENGTH_RULES)
+
+
+def combining_drawer() -> None:
+    drawer = controls.drawer("Count other corpora too", "also")
+    if not drawer.open:
+        return
+    first, also = settings.get("corpus", shelf.LARGE), settings.get("also", "").split("/")
+
+    def tick(name: str, ticked: bool) -> None:
+        others = [each for each in settings.get("also", "").split("/") if each not in ("", name)]
+        settings.update(also="/".join([*others, name] if ticked else others) or None)
+
+    with drawer, st.container(horizontal=True):
+        for name in shelf.names():
+            if name != OWN or shelf.has_own_text():
+                title = shelf.title(name) if name == OWN else safe.label(name)
+                ticked = name == first or name in also
+                wiring = controls.wired(f"also-{name}", ticked, partial(tick, name))
+                st.checkbox(title, ticked, disabled=name == first, **wiring)

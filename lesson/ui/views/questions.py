@@ -1,0 +1,166 @@
+"""One question on the page. Its key stays on the server until the learner asks for it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from lesson.quiz.grading import Grade, grade
+from lesson.quiz.progress import Record
+from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
+from lesson.ui.parts import widget
+from lesson.ui.state import saved, settings, shelf
+from lesson.ui.state.visit import passing, visit
+from lesson.ui.views import controls, safe, sharing
+from lesson.ui.views.safe import tag
+
+_SIGNS = {"correct": "✓", "incorrect": "✗", "retry": "↻"}
+_STORED_CHARACTERS = 2_000
+
+
+class Asking:
+    """`name` is the question's record. In an exam, a checked answer has been handed in."""
+
+    def __init__(self, question: Question, name: str, in_exam: bool = False) -> None:
+        self.question, self.name, self.in_exam = question, name, in_exam
+
+    @property
+    def record(self) -> Record:
+        return saved.record(self.name)
+
+    def draw(self, number: int | None = None, same_corpus: bool = False) -> None:
+        """With its own check, hint and solution."""
+        with self.frame(number, same_corpus):
+            self.answer_field()
+            with st.container(horizontal=True, vertical_alignment="center"):
+                self._button("Check", "check", self._check, "secondary")
+                if self.question.hint:
+                    self._button("Hint", "hint", self._toggle_hint)
+                self._button("Show solution", "solution", self._reveal)
+                self.widget_link()
+            if passing().get(f"hint:{self.name}"):
+                safe.write(self.question.hint)
+            self.outcome("Change your answer and check again.")
+
+    def reset(self) -> None:
+        saved.saved().set(self.name, None)
+        passing().set(f"hint:{self.name}", None)
+
+    def frame(
+        self, number: int | None, same_corpus: bool = False
+    ) -> st.delta_generator.DeltaGenerator:
+        question, box = self.question, st.container(border=True, key=f"question-{self.name}")
+        with box:
+            lead = f"{number}. " if number else ""
+            if isinstance(question.prompt, Markdown):
+                safe.write(Markdown(f"**{lead.strip()}** " * bool(lead) + question.prompt))
+            else:
+                safe.show(tag("p", tag("b", lead), question.prompt))
+            if question.corpus or question.convention:
+                lines = tag("div.corpus", *(tag("div", line) for line in question.corpus))
+                setting = [lines if question.corpus else "", safe.small(question.convention)]
+                safe.show(*[safe.folded("The same corpus", *setting)] if same_corpus else setting)
+        return box
+
+    def answer_field(self, disabled: bool = False) -> None:
+        key, answer = self.question.key, self.record.answer
+        if isinstance(key, ChoiceKey):
+            labels = {str.__str__(choice.text): safe.label(choice.text) for choice in key.choices}
+            options = {"disabled": disabled, "label_visibility": "collapsed"}
+            controls.pick(
+                st.radio, "Your answer", self.name, answer, labels, self._draft, **options
+            )
+            return
+        names = [f"Your answer{_precision(key)}"]
+        if isinstance(key, RowKey):
+            safe.show(safe.small(f"Your answers{_precision(key.cells[0])}"))
+            names = list(map(safe.label, key.labels))
+
+        def cells() -> list[str]:
+            typed = self.record.answer.split(";", len(names) - 1)
+            return typed + [""] * (len(names) - len(typed))
+
+        def edit(place: int, text: str) -> None:
+            self._draft(";".join([*cells()[:place], text, *cells()[place + 1 :]]))
+
+        with controls.row(self.name):
+            for place, (name, cell) in enumerate(zip(names, cells(), strict=True)):
+                wiring = controls.wired(f"{self.name}-{place}", cell, partial(edit, place))
+                st.text_input(name, cell, disabled=disabled, autocomplete="off", **wiring)
+
+    def outcome(self, if_unexplained: str = "") -> None:
+        record = self.record
+        if record.checked:
+            show_grade(grade(self.question.key, record.answer), if_unexplained)
+        if record.revealed:
+            show_solution(self.question)
+
+    def widget_link(self) -> None:
+        if not (wanted := self.question.widget):
+            return
+        # A question's own text opens in a new tab, so that it cannot replace the learner's.
+        if visit().page == "lesson" and "text" not in wanted:
+            key, go = f"to-widget-{self.name}", partial(set_widget, wanted)
+            st.button("Open in the widget", key=key, on_click=go, type="tertiary")
+        else:
+            address = sharing.link("", wanted, "widget")
+            st.link_button("Open in the widget", address, type="tertiary")
+
+    def _button(
+        self, label: str, key: str, action: Callable[[], None], kind: str = "tertiary"
+    ) -> None:
+        controls.button(label, action, key=f"{key}-{self.name}", type=kind)
+
+    def _draft(self, answer: str) -> None:
+        record = self.record
+        if answer != record.answer and not (self.in_exam and record.checked):
+            saved.keep(self.name, record.drafted(answer[:_STORED_CHARACTERS]))
+
+    def _check(self) -> None:
+        record = self.record
+        saved.keep(self.name, record.answered(grade(self.question.key, record.answer)))
+
+    def _toggle_hint(self) -> None:
+        passing().set(f"hint:{self.name}", not passing().get(f"hint:{self.name}"))
+
+    def _reveal(self) -> None:
+        saved.keep(self.name, self.record.with_solution_seen())
+
+
+def _precision(key: Key) -> str:
+    if not isinstance(key, NumberKey):
+        return ""
+    return ", as a whole number" if key.is_count else f", as a fraction or to {key.precision}"
+
+
+def show_grade(graded: Grade, if_unexplained: str = "") -> None:
+    unexplained = graded.verdict == "incorrect" and not graded.causes
+    message = f"{graded.message} {if_unexplained * unexplained}".strip()
+    causes = tag("ul", *(tag("li", cause.message) for cause in graded.causes))
+    verdict = tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", message)
+    safe.show(
+        tag(f"div.note.{graded.verdict}", verdict, causes if graded.causes else "", role="status")
+    )
+    if graded.feedback:
+        safe.write(graded.feedback)
+
+
+def show_solution(question: Question) -> None:
+    steps = [tag("li", step) for step in question.solution if not isinstance(step, Markdown)]
+    safe.show(tag("b", "Solution"), tag("ol", *steps) if steps else "")
+    for step in question.solution:
+        if isinstance(step, Markdown):
+            safe.write(step)
+
+
+def set_widget(wanted: dict[str, str]) -> None:
+    """The learner's own text stays loaded, and can be chosen again."""
+    settings.open_on(shelf.TOY)
+    settings.clear(*widget.SETTINGS)
+    settings.update(**wanted)
+
+
+def storage_note() -> str:
+    if saved.is_blocked():
+        return "This browser blocks storage here, so your answers last until you close the page."
+    return "Your answers are kept in this browser only."

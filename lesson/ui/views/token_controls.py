@@ -1,0 +1,69 @@
+"""Choosing a context, and a word to follow it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from lesson.corpus.source import Corpus
+from lesson.experiments import examples
+from lesson.smoothing.model import MAX_CONTEXT_CHARACTERS, Prediction
+from lesson.support.errors import quoted
+from lesson.text.tokens import visible
+from lesson.ui.state import settings
+from lesson.ui.views import controls, safe
+
+
+def context_controls(corpus: Corpus, order: int) -> str:
+    tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
+    seen = {
+        tokenizer.typeable(tokens): f"{tokenizer.label(tokens)}  ({count:,})"
+        for tokens, count in examples.seen_contexts(corpus.counts, order, rules.start, rules.end)
+    }
+    plainest = min(seen, key=lambda typed: typed.startswith("<s>"), default="")
+    usual = corpus.source.context or plainest
+    forget = partial(settings.clear, "word")
+    context = controls.setting(st.text_input, "Context", "context", usual, then=forget)
+
+    def take(chosen: str) -> None:
+        settings.update(context=chosen, word=None)
+
+    label = "Or pick one seen"
+    controls.pick(
+        st.selectbox, label, "seen", None, seen, take, placeholder="Choose", disabled=not seen
+    )
+    return context
+
+
+class Offer(NamedTuple):
+    word: str  # the one that is chosen
+    labels: dict[str, str]  # by token
+    unit: str
+    problem: str
+
+
+def offer(prediction: Prediction, wanted: str) -> Offer:
+    """The likeliest tokens, and the one that was asked for, however unlikely."""
+    counts, problem = prediction.model.counts, ""
+    tokens, unit = [row.token for row in prediction.top(40)], counts.tokenizer.unit
+    word = wanted or tokens[0]
+    if word not in counts.vocabulary:
+        read = counts.tokenizer.typed(word[:MAX_CONTEXT_CHARACTERS])
+        if len(read) != 1:
+            read, problem = tokens, f"{quoted(word)} is not one {unit}. Choose a single one."
+        word = read[0]
+    return Offer(word, {token: visible(token) for token in [*tokens, word]}, unit, problem)
+
+
+def word_picker(offered: Offer) -> None:
+    controls.pick(
+        st.selectbox,
+        f"Choose a {offered.unit}",
+        "word",
+        offered.word,
+        offered.labels,
+        lambda word: settings.update(word=word),
+        accept_new_options=True,
+    )
+    if offered.problem:
+        safe.problem(offered.problem)

@@ -1,0 +1,88 @@
+"""Where a number came from: its fraction, and the places in the corpus that were counted."""
+
+from lesson.counting import Counts, Place
+from lesson.quiz.solving.wording import p_of
+from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.support import figures
+from lesson.support.errors import quoted
+from lesson.text.tokens import Tokenizer, visible
+from lesson.ui.views.safe import Html, join, small, tag
+
+SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
+_PLACES = 5
+
+
+def stacked(top: object, bottom: object) -> Html:
+    return tag("span.fraction", tag("span", top), tag("span.unseen", " / "), tag("span", bottom))
+
+
+def fraction(ratio: Ratio, tokenizer: Tokenizer) -> Html:
+    name = p_of(ratio.token, ratio.context, tokenizer)
+    if not ratio.in_vocabulary:
+        return tag("p", f"{name} = 0, because {quoted(visible(ratio.token))} is not in V.")
+    steps: list[object] = [name]
+    if ratio.alpha:
+        alpha = figures.plain(ratio.alpha)
+        top = join([tag("b.counted", f"{ratio.count:,}"), " + ", tag("span.added", alpha)])
+        added = tag("span.added", f"{alpha} × {ratio.vocabulary_size:,}")
+        steps.append(stacked(top, join([f"{ratio.context_count:,} + ", added])))
+    steps.append(stacked(figures.plain(ratio.numerator), figures.plain(ratio.denominator)))
+    steps.append(tag("b", figures.probability(ratio.value)))
+    return tag("p.working", join(steps, " = "))
+
+
+def marked(place: Place, tokenizer: Tokenizer) -> Html:
+    gap = " " * tokenizer.spaced
+    before, found, after = map(tokenizer.label, place[1:])
+    return join(
+        [before, gap, tag("mark", found), gap, after, " ", tag("span.small", f"({place.where})")]
+    )
+
+
+def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
+    counts, label = model.counts, model.counts.tokenizer.label
+    ngram = [*ratio.context, ratio.token]
+    if counts.has_unknown:  # what was counted in place of a word that the corpus lacks
+        ngram = counts.vocabulary.spell(counts.vocabulary.ids(ngram))
+    times = f"{quoted(label(ngram))} occurs {figures.counted(ratio.count, 'time')}"
+    if whole := small_corpus(model, ratio):
+        key: list[object] = [tag("mark", times)]
+        if ratio.context:
+            followed = figures.counted(ratio.context_count, "time")
+            key += ["; ", tag("u", f"a token follows {quoted(label(ngram[:-1]))} {followed}")]
+        return join([whole, small(*key, ".")])
+    match = counts.match(counts.vocabulary.ids(ngram))
+    places = match.places(
+        _PLACES if ratio.count else 0, margin=3 if counts.tokenizer.spaced else 12
+    )
+    lines = (tag("div", marked(place, counts.tokenizer)) for place in places)
+    first = f"; these are the first {_PLACES}" * (ratio.count > _PLACES)
+    return join([tag("div.corpus", *lines) if places else "", small(f"{times}{first}.")])
+
+
+def small_corpus(model: AddAlpha, ratio: Ratio | None = None) -> Html:
+    """The whole corpus if it is small, with what a ratio counted marked in it."""
+    counts = model.counts
+    if not isinstance(counts, Counts) or counts.word_count > SMALL_CORPUS:
+        return Html("")
+    *context, token = counts.vocabulary.ids([*ratio.context, ratio.token] if ratio else ["<s>"])
+    ids = counts.tokens.tolist()
+    underlined: set[int] = set()
+    highlighted: set[int] = set()
+    for start in counts.match(context).positions().tolist():
+        after = start + len(context)
+        if model.predicts(ids[after]):
+            underlined.update(range(start, after))
+            if ids[after] == token:
+                highlighted.update(range(start, after + 1))
+
+    def shown(position: int) -> Html:
+        text = join([visible(counts.vocabulary.tokens[ids[position]])])
+        text = tag("u", text) if position in underlined else text
+        return tag("mark", text) if position in highlighted else text
+
+    rules, lines = model.convention, []
+    for start, length in zip(counts.starts.tolist(), counts.text.lengths.tolist(), strict=True):
+        positions = range(start + (not rules.start), start + length - (not rules.end))
+        lines.append(tag("div", join(map(shown, positions), " " * counts.tokenizer.spaced)))
+    return tag("div.corpus", *lines)
