@@ -1,3 +1,6 @@
-from lesson.ui.site import run
+import streamlit as st
 
-run()
+from lesson.ui.hosting import Hosting
+from lesson.ui.server.launcher import ingredients
+
+app = st.App(**ingredients(Hosting()))

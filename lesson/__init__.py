@@ -13,18 +13,32 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lesson.corpus.source import from_text, load
+    from lesson.corpus.finding import from_text, load
+    from lesson.experiments.scoreboard import scoreboard
+    from lesson.experiments.studies import bigram_table, ngrams
     from lesson.sampling import Sampler
     from lesson.scoring import score
     from lesson.support.errors import LessonError
 
-__all__ = ["LessonError", "Sampler", "from_text", "load", "score"]
+__all__ = [
+    "LessonError",
+    "Sampler",
+    "bigram_table",
+    "from_text",
+    "load",
+    "ngrams",
+    "score",
+    "scoreboard",
+]
 _HOMES = {
     "LessonError": "support.errors",
     "Sampler": "sampling",
     "from_text": "corpus.finding",
     "load": "corpus.finding",
     "score": "scoring",
+    "bigram_table": "experiments.studies",
+    "ngrams": "experiments.studies",
+    "scoreboard": "experiments.scoreboard",
 }
 
 

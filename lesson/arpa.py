@@ -34,27 +34,27 @@ def _pieces(model: Recursive) -> Iterator[str]:
     listed = [np.arange(len(level.counts)) for level in model.levels]
     if not model.convention.unknown:
         listed[0] = np.delete(listed[0], UNKNOWN)
-    if model.order == 1:
+    if model.n == 1:
         listed.append(listed[0][:0])  # KenLM reads nothing below a bigram model
     yield "\\data\\\n" + "".join(f"ngram {n}={len(rows)}\n" for n, rows in enumerate(listed, 1))
 
     words = np.array([_spaceless(token) for token in tables.vocabulary.tokens], object)
     probabilities = np.array([model.floor])
-    for order, rows in enumerate(listed, 1):
-        yield f"\n\\{order}-grams:\n"
+    for n, rows in enumerate(listed, 1):
+        yield f"\n\\{n}-grams:\n"
         if not len(rows):
             continue
-        level, table = model.levels[order - 1], tables.table(order)
-        lower = probabilities[tables.tails(order) if order > 1 else table.contexts]
+        level, table = model.levels[n - 1], tables.table(n)
+        lower = probabilities[tables.tails(n) if n > 1 else table.contexts]
         probabilities = model.combine(level, table.contexts, level.counts, lower)
-        if order == 1:
+        if n == 1:
             probabilities[START] = 0
         for first in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[first : first + _ROWS_AT_ONCE]
-            ngrams = map(" ".join, words[tables.ngram_ids(order, some)].tolist())
+            ngrams = map(" ".join, words[tables.ngram_ids(n, some)].tolist())
             columns = [_log10s(probabilities[some]), ngrams]
-            if order < model.order:
-                columns.append(_log10s(model.levels[order].weights[some]))
+            if n < model.n:
+                columns.append(_log10s(model.levels[n].weights[some]))
             yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
     yield "\n\\end\\\n"
 

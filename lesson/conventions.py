@@ -48,7 +48,11 @@ class Convention:
             (False, True): "</s> but no <s>",
             (True, True): "<s> and </s>",
         }[self.start, self.end]
-        members = ["the words", *["</s>"] * self.end, *["<unk>"] * self.unknown]
+        members = [
+            "the words",
+            *(["</s>"] if self.end else []),
+            *(["<unk>"] if self.unknown else []),
+        ]
         parts = [markers, "V is " + " + ".join(members)]
         if self.vocabulary != "predicted":
             parts.append(f"|V| counts {VOCABULARY_RULES[self.vocabulary]}")

@@ -6,20 +6,16 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, get_args
 
 from lesson.conventions import PRESETS, Convention, ConventionName, LengthRule, VocabularyRule
+from lesson.counting import Searchable
+from lesson.smoothing import METHODS
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Model, Tuning
 from lesson.support.errors import LessonError
+from lesson.text.ids import Text
 from lesson.text.sentences import Split
 from lesson.text.tokens import Kind, Tokenizer
 
-Smoothing = Literal[
-    "add-alpha",
-    "stupid-backoff",
-    "backoff",
-    "interpolation",
-    "witten-bell",
-    "absolute-discounting",
-    "kneser-ney",
-    "modified-kneser-ney",
-]
+MAX_N_IN_WIDGET = 8
 READING = ("tokens", "keep_case", "punctuation", "split")  # the options that decide the tokens
 CHOICES: dict[str, tuple[str, ...]] = {
     "tokens": get_args(Kind),
@@ -27,7 +23,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "convention": get_args(ConventionName),
     "vocabulary": get_args(VocabularyRule),
     "length": get_args(LengthRule),
-    "smoothing": get_args(Smoothing),
+    "smoothing": tuple(METHODS),
 }
 
 
@@ -44,7 +40,7 @@ class Options:
     vocabulary: VocabularyRule = "predicted"
     length: LengthRule = "predicted"
     n: int | Literal["inf"] = 2
-    smoothing: Smoothing = "add-alpha"
+    smoothing: str = AddAlpha.name
     alpha: float = 1
     discount: float = 0.75
     weights: tuple[float, ...] | None = None
@@ -84,7 +80,8 @@ class Options:
         return settings
 
     @property
-    def rules(self) -> Convention:
+    def full_convention(self) -> Convention:
+        """The named convention, with the switches applied."""
         preset = PRESETS[self.convention]
         return Convention(
             preset.start if self.start is None else self.start,
@@ -95,5 +92,13 @@ class Options:
         )
 
     @property
-    def order(self) -> int | None:
+    def fixed_n(self) -> int | None:
         return None if self.n == "inf" else self.n
+
+    def model(self, counts: Searchable, validation: Text | None = None) -> Model:
+        tuning = Tuning(self.alpha, self.discount, self.weights, validation)
+        return METHODS[self.smoothing](counts, self.fixed_n, self.full_convention, tuning)
+
+    def add_alpha(self, counts: Searchable) -> AddAlpha:
+        """For what only add-α has: one exact fraction for each probability."""
+        return AddAlpha(counts, self.fixed_n, self.full_convention, Tuning(self.alpha))

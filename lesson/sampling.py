@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lesson.counting import Match
-from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Prediction
 from lesson.support.errors import LessonError
 from lesson.text.ids import END, START, UNKNOWN, Floats, Ints
@@ -44,10 +43,6 @@ class Sampler:
         if not 0 <= self.temperature < math.inf:
             raise LessonError(f"The temperature must be 0 or more; not {self.temperature}.")
 
-    @property
-    def _unsmoothed(self) -> bool:
-        return isinstance(self.model, AddAlpha) and not self.model.alpha
-
     def history(self, prompt: str) -> list[str]:
         """With no prompt, or one whose sentence is over, the model begins a sentence."""
         history = self.model.history(prompt)
@@ -57,26 +52,26 @@ class Sampler:
 
     def _goes_on(self, history: list[str]) -> bool:
         """Whether the corpus mostly goes on past this stop, as after "Mr." or inside a story."""
-        counts, order = self.model.counts, self.model.order
+        counts, n = self.model.counts, self.model.n
         if not ends_with_stop("".join(history[-3:])):  # these tokens leave punctuation out
             return False
-        recent = history[-max(2, order - 1) :] if order else history
+        recent = history[-max(2, n - 1) :] if n else history
         match = counts.longest_continued(counts.exact_ids(recent), end=True)
         return match.length > 0 and 2 * match.then(END).count < match.count
 
     def _match(self, history: Sequence[int], previous: Match | None = None) -> Match:
         model = self.model
-        if isinstance(model, AddAlpha) and model.order is None and self.min_choices <= 1:
+        if model.n is None and self.min_choices <= 1:
             return model.advance(history, previous)
         # With no smoothing an unseen context is 0/0, so it is shortened until it has been seen.
-        return model.match(history, max(self.min_choices, self._unsmoothed))
+        return model.match(history, max(self.min_choices, model.unsmoothed))
 
     def _odds(
         self, history: Sequence[int], match: Match, may_end: bool
     ) -> tuple[Ints, Ints | Floats]:
         """The tokens that may be drawn, with weights in proportion to their chances."""
         model = self.model
-        if self._unsmoothed:
+        if model.unsmoothed:
             ids, weights = match.followers(model.convention.end and may_end)
             if self.temperature == 1 or len(ids) == 1:
                 return ids, weights

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lesson.corpus.source import split_of
-from lesson.smoothing.add_alpha import AddAlpha, Ratio
-from lesson.smoothing.model import Model
+from lesson.frequencies import training_tallies
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Model, Step
 from lesson.support.errors import LessonError
+from lesson.support.frames import frame
 from lesson.support.memo import remembered
 from lesson.text.ids import END, START, UNKNOWN, Floats, Ints, Text, Vocabulary
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,13 @@ class Score:
 
     @property
     def perplexity(self) -> float:
-        return _perplexity(self.log10_probability, self.length)
+        return perplexity(self.log10_probability, self.length)
 
     @property
     def perplexity_known(self) -> float | None:
         """With unknown words left out of both the sum and the length; None if none is left."""
         length = self.length - self.unknown
-        return _perplexity(float(self.log10s[~self.outside].sum()), length) if length else None
+        return perplexity(float(self.log10s[~self.outside].sum()), length) if length else None
 
     @property
     def unknown(self) -> int:
@@ -72,12 +77,20 @@ class Score:
         *before, token = self.text.vocabulary.spell(self.text.ids[start : place + 1].tolist())
         return before, token
 
-    def ratio(self, factor: int) -> Ratio:
-        assert isinstance(self.model, AddAlpha)
-        return self.model.ratio(*self.token(factor))
+    def steps(self, factor: int) -> list[Step]:
+        return self.model.steps(*self.token(factor))
 
-    def ratios(self) -> Iterator[Ratio]:
-        return map(self.ratio, range(len(self.places)))
+    def tokens(self) -> Iterator[tuple[list[str], str]]:
+        return map(self.token, range(len(self.places)))
+
+    def to_frame(self) -> pandas.DataFrame:
+        """One row for each factor. `before` is the sentence so far, up to the model's reach."""
+        model, rows = self.model, []
+        for (before, token), value in zip(self.tokens(), self.probabilities, strict=True):
+            history = model.history(before)
+            reach = history[max(0, len(history) - model.n + 1) :] if model.n else history
+            rows.append((model.counts.tokenizer.label(reach), token, value))
+        return frame(rows, ["before", "token", "probability"])
 
     def __repr__(self) -> str:
         return (
@@ -85,17 +98,48 @@ class Score:
         )
 
 
-def _perplexity(log10_probability: float, length: int) -> float:
+def perplexity(log10_probability: float, length: int) -> float:
+    """P^(−1/m). It is infinite if P is 0, and refused if it is finite but too large to hold."""
     exponent = -log10_probability / length
-    if 308 < exponent < math.inf:  # a finite value must never be shown as infinite
+    if 308 < exponent < math.inf:
         raise LessonError(f"The perplexity is about 10^{exponent:.0f}, too large to show.")
     return math.pow(10, exponent)
 
 
-def encoded(model: Model, text: str | Text) -> Text:
+def perplexity_of(factors: Sequence[float], length: int | None = None) -> float:
+    if not all(factor > 0 for factor in factors):
+        return math.inf
+    return perplexity(sum(map(math.log10, factors)), length or len(factors))
+
+
+def training_perplexity(model: AddAlpha) -> float:
+    """On the corpus itself, from how many n-grams and contexts have each count."""
+    if model.n is None:
+        raise LessonError("Training perplexity needs a fixed order n.")
+    counts, convention = model.counts, model.convention
+    (c, c_tokens), (h, h_tokens) = training_tallies(
+        counts, model.n, convention.start, convention.end
+    )
+    above = (c_tokens * np.log10(c + model.alpha)).sum()
+    below = (h_tokens * np.log10(h + model.alpha * model.vocabulary_size)).sum()
+    return perplexity(
+        above - below, convention.text_length(counts.word_count, counts.sentence_count)
+    )
+
+
+def encoded(model: Model, text: str | Sequence[str] | Text) -> Text:
+    """A string is cut as the training text was. A list is the tokens of one sentence."""
     tokenizer = model.counts.tokenizer
     if isinstance(text, str):
-        text = Text.of(text, tokenizer, split_of(model.counts))
+        text = Text.of(text, tokenizer, model.counts.parts[0].text.split)
+    elif not isinstance(text, Text):
+        if not all(isinstance(each, str) and len(tokenizer.typed(each)) == 1 for each in text):
+            raise LessonError(
+                f"A list is read as one sentence's tokens, so each item must be one "
+                f"{tokenizer.unit}. Give several sentences as one string, a line each."
+            )
+        tokens = [token for each in text for token in tokenizer.typed(each)]
+        text = Text.of(tokenizer.prose(tokens), tokenizer, "documents")
     if not text.word_count:
         raise LessonError(f"There is nothing to score: the held-out text has no {tokenizer.unit}s.")
     return text
@@ -106,7 +150,7 @@ def _translated(text: Text, vocabulary: Vocabulary) -> Ints:
     return text.ids_in(vocabulary)
 
 
-def score(model: Model, text: str | Text) -> Score:
+def score(model: Model, text: str | Sequence[str] | Text) -> Score:
     if not model.gives_probabilities:
         raise LessonError(
             f"{model.name} gives scores, not probabilities, so it has no perplexity. "
@@ -131,7 +175,7 @@ class Guessing:
     mean_effective_n: float
 
 
-def guessing(model: AddAlpha, text: str | Text) -> Guessing:
+def guessing(model: Model, text: str | Text) -> Guessing:
     ids = encoded(model, text).ids_in(model.counts.vocabulary)
     outcomes = []
     for place, match in model.walk(ids):

@@ -7,19 +7,12 @@ from hypothesis import strategies as st
 import lesson
 from lesson.arpa import arpa, as_lines
 from lesson.experiments.studies import Split
-from lesson.smoothing import build_model
+from lesson.smoothing import METHODS as ALL
 from tests.brute_force import heldouts, lines, sentences
 from tests.conftest import shared
 from tests.kenlm_scores import kenlm_perplexity
 
-METHODS = [
-    "backoff",
-    "interpolation",
-    "witten-bell",
-    "absolute-discounting",
-    "kneser-ney",
-    "modified-kneser-ney",
-]
+METHODS = [name for name, each in ALL.items() if each.needs_tables and each.gives_probabilities]
 
 
 def read_arpa(text):
@@ -29,8 +22,8 @@ def read_arpa(text):
         if "\t" in line:
             log10, ngram, *weight = line.split("\t")
             entries[tuple(ngram.split(" "))] = float(log10), float(weight[0]) if weight else 0
-    for order, declared in re.findall(r"ngram (\d+)=(\d+)", text):
-        assert sum(len(ngram) == int(order) for ngram in entries) == int(declared)
+    for n, declared in re.findall(r"ngram (\d+)=(\d+)", text):
+        assert sum(len(ngram) == int(n) for ngram in entries) == int(declared)
 
     def log10(ngram):
         if ngram in entries:
@@ -101,9 +94,11 @@ def test_kenlm_loads_the_file(speeches, tmp_path, smoothing, n):
 def test_kenlm_agrees_on_a_books_held_out_tenth(tmp_path, tokens):
     book = lesson.load(shared("texts/alice.txt"), tokens=tokens)
     split, options = Split.of(book), book.options.changed(n=3, smoothing="interpolation")
-    file = "".join(arpa(build_model(split.training, options)))
+    file = "".join(arpa(options.model(split.training)))
     theirs = kenlm_perplexity(file, as_lines(split.heldout), tmp_path)
-    assert theirs == pytest.approx(split.result(options).perplexity, rel=1e-6)
+    assert theirs == pytest.approx(
+        lesson.score(options.model(split.training), split.heldout).perplexity, rel=1e-6
+    )
 
 
 def test_kenlm_finds_one_unknown_word_however_it_was_spelt(tmp_path):

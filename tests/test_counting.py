@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 import lesson
 from lesson import counting
 from lesson.combining import combine, read_together
+from lesson.concordance import places_of
 from lesson.counting import Counts
+from lesson.tables import tables_of
 from lesson.text.ids import START
 from tests.brute_force import Oracle, contexts, lines, presets, sentences
 
@@ -32,7 +34,7 @@ def test_followers_equal_a_scan_whether_read_or_searched(corpus, context, end, w
 
 @given(sentences, st.integers(1, 5), st.booleans(), st.booleans())
 def test_tables_hold_every_ngram_with_its_plain_and_continuation_count(corpus, n, start, end):
-    counts, oracle = Counts.of(lines(corpus)), Oracle(corpus, (start, end, False))
+    counts, oracle = tables_of(Counts.of(lines(corpus))), Oracle(corpus, (start, end, False))
 
     def named(values):
         return Counter({tuple(counts.ngram(n, row)): values[row] for row in np.flatnonzero(values)})
@@ -71,7 +73,7 @@ def test_a_window_counts_only_its_tokens(corpus, window, word):
 
 
 def test_places_name_the_sentence_and_stay_inside_it():
-    first, second = Counts.of("a b c\nd b e").find("b").places(5)
+    first, second = places_of(Counts.of("a b c\nd b e").find("b"), 5)
     assert first == ("sentence 1", ["a"], ["b"], ["c"])
     assert second == ("sentence 2", ["d"], ["b"], ["e"])
 
@@ -79,7 +81,7 @@ def test_places_name_the_sentence_and_stay_inside_it():
 def test_ngrams_longer_than_a_byte_can_measure():
     counts = Counts.of("a " * 600)
     assert counts.count("a " * 300) == 301
-    assert counts.counted(50, start=False, end=False).sum() == 551
+    assert tables_of(counts).counted(50, start=False, end=False).sum() == 551
 
 
 @pytest.mark.parametrize("names", [["wiki"], ["wiki", "exam"]])

@@ -6,6 +6,7 @@ import pytest
 
 from lesson.quiz.schema import KINDS
 from lesson.quiz.templates import TOPICS
+from lesson.support.folders import OURS
 from lesson.ui.catalogue import parts
 from tests.conftest import ROOT, example
 
@@ -26,5 +27,5 @@ def test_the_corpus_file(cli, write):
 
 def test_everything_that_has_a_name_is_listed():
     docs = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
-    names = {*KINDS, *TOPICS, *(name for name in parts() if not name.startswith("quiz-"))}
+    names = {*KINDS, *TOPICS, *(name for name in parts(OURS) if not name.startswith("quiz-"))}
     assert names <= set(re.findall(r"`([\w-]+)`", docs))

@@ -53,9 +53,9 @@ def test_each_token_follows_its_longest_seen_context(corpus, preset, n, seed, ch
     )
     written = Sampler(model, min_choices=choices).generate(" ".join(prompt), 15, seed)
     history = list(prompt) or ["<s>"]
-    for token, order in zip(written.tokens, written.orders, strict=True):
+    for token, n in zip(written.tokens, written.orders, strict=True):
         context = oracle.longest(oracle.context(history, 99 if n == "inf" else n), max(1, choices))
-        assert (order, token in oracle.followers(context)) == (len(context) + 1, True)
+        assert (n, token in oracle.followers(context)) == (len(context) + 1, True)
         history.append(token)
 
 

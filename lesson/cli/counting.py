@@ -8,9 +8,9 @@ import click
 
 from lesson.cli.shared import counting_options, describe, json_option, pooling_options, report
 from lesson.combining import read_together
-from lesson.corpus.source import Source, load
+from lesson.corpus.finding import load
+from lesson.corpus.source import Source
 from lesson.scoring import Score, guessing, score
-from lesson.smoothing import AddAlpha
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
 from lesson.text import files
@@ -117,7 +117,7 @@ def perplexity(
     }
     lines = [f"{corpus.summary}. {' '.join(notes)}", describe(model, corpus.options)]
     lines += [*model.notes, *_working(scored)]
-    if model.order is None and isinstance(model, AddAlpha):
+    if model.n is None:
         guessed = guessing(model, test)
         fields |= {
             "zero_share": guessed.zero_share,

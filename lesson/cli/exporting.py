@@ -13,8 +13,9 @@ import click
 
 from lesson.arpa import arpa
 from lesson.cli.shared import counting_options, json_option, reading_options, report
-from lesson.corpus.source import load
+from lesson.corpus.finding import load
 from lesson.support.errors import LessonError
+from lesson.support.folders import Folders
 
 
 @click.command()
@@ -29,7 +30,13 @@ from lesson.support.errors import LessonError
 @click.option("--key", is_flag=True, help="For html: write the key instead of the worksheet.")
 @counting_options
 def export(
-    name: str, form: str, out: Path | None, variants: int, key: bool, **options: Any
+    name: str,
+    form: str,
+    out: Path | None,
+    variants: int,
+    key: bool,
+    folders: Folders,
+    **options: Any,
 ) -> None:
     """Write a quiz for Moodle or for printing, or a corpus's model as ARPA."""
     from lesson.corpus.inputs import corpus_inputs
@@ -37,8 +44,8 @@ def export(
     out = None if out == Path("-") else out
     if form == "arpa":
         options["smoothing"] = options["smoothing"] or "modified-kneser-ney"
-        model = load(name, **options).model()
-        _write({out: arpa(model)}, corpus_inputs(name))
+        model = load(name, folders=folders, **options).model()
+        _write({out: arpa(model)}, corpus_inputs(name, folders))
         for note in model.notes:
             click.echo(note, err=True)
         return
@@ -47,7 +54,8 @@ def export(
 
     if any(value is not None for value in options.values()):
         raise LessonError("A quiz takes its counting options from its file. Set them there.")
-    quizzes, inputs = [load_quiz(name, variant) for variant in range(variants)], quiz_inputs(name)
+    quizzes = [load_quiz(name, variant, folders) for variant in range(variants)]
+    inputs = quiz_inputs(name, folders)
     if form == "moodle":
         _write({out: [moodle.moodle_xml(quizzes)]}, inputs)
     elif key:

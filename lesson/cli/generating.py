@@ -45,7 +45,7 @@ def generate(
     copies, notes = Copies.of(corpus.counts, written.tokens), list(model.notes)
     if not model.convention.end:
         notes.append("This convention has no </s>, so only --count stops the text.")
-    if corpus.options.smoothing == "add-alpha" and corpus.options.alpha:
+    if model.parameter == "alpha" and corpus.options.alpha:
         notes.append("α lets any token follow any other. Leave --alpha out for the counts alone.")
     text = "".join(written_out(corpus, prompt, written.tokens))
     fields = {

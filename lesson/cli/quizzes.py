@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lesson.cli.shared import corpora_option, counting_options, describe, json_option, report
-from lesson.corpus.source import load
+from lesson.corpus.finding import load
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
+from lesson.support.folders import Folders
 
 if TYPE_CHECKING:
     from lesson.quiz.grading import Grade
@@ -21,12 +22,12 @@ if TYPE_CHECKING:
 @click.argument("answer")
 @corpora_option
 @json_option
-def grade(name: str, number: int, answer: str, as_json: bool) -> None:
+def grade(name: str, number: int, answer: str, folders: Folders, as_json: bool) -> None:
     """Grade one answer to one question."""
     from lesson.quiz import grading
     from lesson.quiz.library import load_quiz
 
-    questions = load_quiz(name).questions
+    questions = load_quiz(name, folders=folders).questions
     if not 1 <= number <= len(questions):
         raise LessonError(f"{name} has questions 1 to {len(questions)}; there is no {number}.")
     graded = grading.grade(questions[number - 1].key, answer)
@@ -75,11 +76,11 @@ def explain(
 @click.argument("name", metavar="QUIZ")
 @corpora_option
 @json_option
-def check(name: str, as_json: bool) -> None:
+def check(name: str, folders: Folders, as_json: bool) -> None:
     """Report every error in a quiz file."""
     from lesson.quiz.library import load_quiz
 
-    number = len(load_quiz(name).questions)
+    number = len(load_quiz(name, folders=folders).questions)
     report(as_json, {"questions": number}, [f"{name}: {counted(number, 'question')}, no errors."])
 
 

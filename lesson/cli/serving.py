@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from lesson.cli.shared import FOLDER
-from lesson.support import folders
+from lesson.corpus.finding import find
+from lesson.support.folders import Folders
 from lesson.text.tokens import printable
 
 
@@ -33,9 +34,17 @@ def serve(
     memory: int | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
-    from lesson.ui.server.launcher import launch, offer
+    from lesson.ui.hosting import Hosting
+    from lesson.ui.server.launcher import launch
 
-    with folders.added(corpora, quizzes) as notes:
-        for note in [*notes, *offer(extra, column)]:
-            click.echo(printable(note))
-        launch(host, port, not no_browser, public_url, memory)
+    folders = Folders(corpora, quizzes)
+    for name in extra:  # each must be readable now
+        if (source := find(name, column, folders)).index:
+            source.read()
+    named = folders.corpus_files()
+    others = tuple(Path(name).resolve() for name in extra if name not in named)
+    folders = Folders(corpora, quizzes, others, column)
+    for note in folders.clashes():
+        click.echo(printable(note))
+    address = public_url and public_url.rstrip("/") + "/"
+    launch(Hosting(folders, address, memory or Hosting.megabytes), host, port, not no_browser)

@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 
 import click
 
-from lesson.corpus.source import find
+from lesson.corpus.finding import find
 from lesson.options import CHOICES, Options
-from lesson.smoothing import Model
-from lesson.support import folders
+from lesson.smoothing.model import Model
 from lesson.support.figures import plain
+from lesson.support.folders import Folders
 from lesson.text.tokens import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _order(context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
+def _n(context: click.Context, option: click.Parameter, text: str | None) -> int | str | None:
     if text is None or text.lower() in ("inf", "∞"):
         return text and "inf"
     try:
@@ -52,15 +52,17 @@ def _together(*options: Any) -> Callable[[Command], Command]:
     return decorate
 
 
-def _use_corpora(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
-    for note in context.with_resource(folders.added(folder)):
+def _folders(context: click.Context, option: click.Parameter, folder: Path | None) -> Folders:
+    folders = Folders(folder)
+    for note in folders.clashes():
         click.echo(printable(note), err=True)
+    return folders
 
 
 def _finding_corpora(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
-    def run(corpora: tuple[str, ...], column: str | None, **options: Any) -> None:
-        command(corpora=[find(name, column) for name in corpora], **options)
+    def run(corpora: list[str], column: str | None, folders: Folders, **options: Any) -> None:
+        command(corpora=[find(name, column, folders) for name in corpora], **options)
 
     return run
 
@@ -69,10 +71,9 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 corpora_option = click.option(
     "--corpora",
-    "corpora_folder",
+    "folders",
     type=FOLDER,
-    callback=_use_corpora,
-    expose_value=False,
+    callback=_folders,
     help="A folder of your own corpora.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -94,8 +95,8 @@ reading_options = _together(
     click.option("--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file."),
 )
 counting_options = _together(
-    click.option("-n", "--order", "n", callback=_order, help="The order (default: 2), or inf."),
-    _choice("smoothing", "Default: add-alpha."),
+    click.option("-n", "--order", "n", callback=_n, help="The order (default: 2), or inf."),
+    _choice("smoothing", f"Default: {Options.smoothing}."),
     click.option("--alpha", type=float, help="For add-alpha (default: 1); 0 is no smoothing."),
     click.option("--discount", type=float, help="For back-off and discounting (default: 0.75)."),
     click.option("--weights", callback=_weights, help="For interpolation, highest order first."),
@@ -111,7 +112,7 @@ counting_options = _together(
 
 
 def describe(model: Model, options: Options) -> str:
-    alpha = f", α = {plain(options.alpha)}" if options.smoothing == "add-alpha" else ""
+    alpha = f", α = {plain(options.alpha)}" if model.parameter == "alpha" else ""
     return f"n = {options.n}, {model.name}{alpha}. Convention {model.convention}."
 
 

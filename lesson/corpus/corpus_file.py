@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from lesson.corpus.toml_files import Counting, Versioned, read_toml, validated
 from lesson.support.errors import LessonError
+from lesson.support.folders import stem
 from lesson.text import files, formats
 from lesson.text.files import Document
 
@@ -80,10 +81,7 @@ def documents(
         return replace(document, name=name, text=text)
 
     def read(paths: list[Path]) -> list[Document]:
-        return [
-            cleaned(files.read(file, column or described.column), files.stem(file))
-            for file in paths
-        ]
+        return [cleaned(files.read(file, column or described.column), stem(file)) for file in paths]
 
     heldout = matching(described.heldout_files)
     if described.text is not None:

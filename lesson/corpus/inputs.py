@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lesson.corpus.corpus_file import namesakes
-from lesson.corpus.source import bundled_corpora
 from lesson.corpus.toml_files import read_toml
 from lesson.support.errors import LessonError
+from lesson.support.folders import Folders
 
 
 class Stamp(NamedTuple):
@@ -37,9 +37,9 @@ def peek(file: Stamp) -> dict[str, Any]:
         return {}
 
 
-def corpus_inputs(name: str, folder: Path = Path()) -> list[Path]:
+def corpus_inputs(name: str, folders: Folders, folder: Path = Path()) -> list[Path]:
     """Of a corpus by its name, or by its path from `folder`. No text is read, so it is quick."""
-    path = bundled_corpora().get(name, folder / name)
+    path = folders.corpus_files().get(name, folder / name)
     if not stamp(path).saved:
         return [path]
     if path.is_dir():

@@ -1,4 +1,4 @@
-"""Find a corpus, read it, and describe how it was read."""
+"""A corpus, before and after it is counted."""
 
 from __future__ import annotations
 
@@ -10,17 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from lesson.conventions import Convention
 from lesson.counting import Counts, Searchable
-from lesson.index.manifest import Manifest
+from lesson.index.opening import open_index
 from lesson.options import Options
-from lesson.smoothing import Model, build_model
-from lesson.support.errors import LessonError, quoted
+from lesson.smoothing.model import Model
+from lesson.support.errors import LessonError
 from lesson.support.figures import counted
-from lesson.support.folders import COLUMNS, SUFFIXES, data_files
-from lesson.text import files
 from lesson.text.clutter import Reading
 from lesson.text.files import Document
-from lesson.text.ids import Encoder, Text, Vocabulary
+from lesson.text.ids import Encoder, File, Text, Vocabulary
 from lesson.text.sentences import END_OF_TEXT, SPLITS, Split
 
 
@@ -50,7 +49,8 @@ class Source:
     def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
         options = options or self.options
         if self.index:
-            return self._opened(self.index, options)
+            counts, notes = open_index(self.index, options)
+            return Corpus(self, options, counts, None, notes)
         text, notes = encode(self.documents, options)
         heldout = None
         if self.heldout_documents:
@@ -59,22 +59,13 @@ class Source:
             text, heldout = text.split_off_tenth()
         return Corpus(self, options, Counts(text), heldout, notes)
 
-    def _opened(self, folder: Path, options: Options) -> Corpus:
-        from lesson.index.opening import open_index
-
-        counts, entries = open_index(folder, options), Manifest.load(folder).shards
-        notes = ["Read from an index on disk."]
-        for shard, entry in zip(counts.arrays, entries, strict=True):
-            shard.text = replace(shard.text, split=entry.get("split", options.split))
-            notes += entry.get("notes", [])
-        return Corpus(self, options, counts, None, list(dict.fromkeys(notes)))
-
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """A counted corpus.
 
-    >>> load("wiki").model(n=2, alpha=0).next("the").top(2)
+    >>> import lesson
+    >>> lesson.load("wiki").model(n=2, alpha=0).next("the").top(2)
     [Row(token='cat', count=3, probability=0.3), Row(token='dog', count=2, probability=0.2)]
     """
 
@@ -91,11 +82,15 @@ class Corpus:
             raise LessonError("Tokens and splitting are chosen when the corpus is loaded.")
         if isinstance(validation, str):
             validation, _ = self.read_alike([Document("", validation)])
-        return build_model(self.counts, chosen, validation)
+        return chosen.model(self.counts, validation)
 
     def read_alike(self, documents: Sequence[Document]) -> tuple[Text, list[str]]:
         """Other text, cut as the training text was, and notes on how it was read."""
-        return encode(documents, self.options.changed(split=split_of(self.counts)))
+        return encode(documents, self.options.changed(split=self.counts.parts[0].text.split))
+
+    @property
+    def convention(self) -> Convention:
+        return self.options.full_convention
 
     @property
     def summary(self) -> str:
@@ -110,14 +105,6 @@ class Corpus:
         return summary
 
 
-def split_of(counts: Searchable) -> Split:
-    """How the training text was cut. Of several corpora, the first lends its way."""
-    from lesson.combining import Combined
-
-    first = counts.arrays[0] if isinstance(counts, Combined) else counts.in_memory("Scoring")
-    return first.text.split
-
-
 def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[str]]:
     """The documents as one text, and notes on how they were read."""
     encoder = Encoder(options.tokenizer, Vocabulary())
@@ -130,68 +117,10 @@ def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[
             name, unit = document.name or "The text", options.tokenizer.unit
             raise LessonError(f"{name} has no {unit}s to count.")
         notes += [*reading.notes, *document.notes]
-        sources.append((length, document.name))
+        sources.append(File(length, document.name))
         parts.append(ids)
         length += len(ids)
         splits[SPLITS[reading.layout]] += len(ids)
     [(split, _)] = splits.most_common(1)
     text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources, split)
     return text, list(dict.fromkeys(notes))
-
-
-def bundled_corpora() -> dict[str, Path]:
-    return data_files("corpora", *SUFFIXES["corpora"])
-
-
-def find(name: str | Path, column: str | None = None) -> Source:
-    """A corpus by its name in `corpora/`, or by the path of a text, a corpus file or an index."""
-    path = bundled_corpora().get(str(name), Path(name))
-    try:
-        exists = bool(str(name)) and path.exists()
-    except (OSError, ValueError):
-        exists = False
-    if not exists:
-        raise LessonError(
-            f"There is no file or corpus named {quoted(str(name), 200)}. "
-            f"The corpora are: {', '.join(bundled_corpora())}."
-        )
-    source = _describe(path, column or COLUMNS.get(path))
-    return (
-        replace(source, name=str(name), bundled=True) if str(name) in bundled_corpora() else source
-    )
-
-
-def _describe(path: Path, column: str | None) -> Source:
-    if path.is_dir():
-        name, options = path.resolve().name, Manifest.load(path).options
-        return Source(name, options=options, description="An index on disk.", index=path)
-    if path.suffix.lower() != ".toml":
-        return Source(
-            files.stem(path), [files.read(path, column)], description=f"The file {path.name}."
-        )
-    from lesson.corpus import (
-        corpus_file,  # pydantic is slow to import, and plain text does not need it
-    )
-
-    described = corpus_file.describe(path)
-    return Source(
-        path.stem,
-        *corpus_file.documents(path, described, column),
-        Options().changed(**described.options()),
-        described.description,
-        described.source,
-        described.context,
-        described.heldout,
-    )
-
-
-def load(name: str | Path, column: str | None = None, **options: Any) -> Corpus:
-    """Count a bundled corpus, a file or an index. The options are the command line's."""
-    source = find(name, column)
-    return source.read(source.options.changed(**options))
-
-
-def from_text(text: str, **options: Any) -> Corpus:
-    """Count a string."""
-    files.check_size(len(text.encode(errors="replace")), "The text")
-    return Source("text", [Document("", text)], options=Options().changed(**options)).read()

@@ -7,16 +7,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from lesson.conventions import ConventionName, LengthRule, VocabularyRule
-from lesson.counting import MAX_ORDER
+from lesson.smoothing.model import MAX_N, checked_alpha
 from lesson.support.errors import LessonError
 from lesson.text import files
 from lesson.text.sentences import Split
 from lesson.text.tokens import Kind
 
 FORMAT = 1
+
+Alpha = Annotated[float, AfterValidator(checked_alpha)]
 
 
 class Strict(BaseModel):
@@ -40,8 +42,8 @@ class Counting(Strict):
     unknown: bool | None = None
     vocabulary: VocabularyRule | None = None
     length: LengthRule | None = None
-    n: Annotated[int, Field(ge=1, le=MAX_ORDER)] | None = None
-    alpha: Annotated[float, Field(ge=0)] | None = None
+    n: Annotated[int, Field(ge=1, le=MAX_N)] | None = None
+    alpha: Alpha | None = None
 
     def options(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in Counting.model_fields}
@@ -102,7 +104,7 @@ def _explain(schema: type[Strict], error: Any) -> str:
         close = difflib.get_close_matches(str(error["loc"][-1]), schema.model_fields, n=1)
         remedy = f"Did you mean {close[0]}?" if close else "Remove it, or correct its spelling."
         return f"field {field}: unknown key. {remedy}"
-    message = error["msg"].removeprefix("Value error, ")
+    message = error["msg"].removeprefix("Value error, ").removesuffix(".")
     # A check on several fields at once has no path, and starts with the field's name.
     return f"field {field}: {message}." if field else f"field {message}."
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from lesson.conventions import PRESETS
 from lesson.counting import Searchable
 from lesson.sampling import Sampler
-from lesson.smoothing import AddAlpha
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Tuning
 from lesson.support.memo import remembered
 
-NOVELTY_ORDER = 4
+NOVELTY_N = 4
 SAMPLES, SAMPLE_TOKENS = 30, 40
 
 
@@ -47,7 +48,7 @@ class Copies:
     @property
     def new_ngrams(self) -> list[bool]:
         """For each 4-gram, whether the corpus lacks it."""
-        return [length < NOVELTY_ORDER for length in self.reach[: 1 - NOVELTY_ORDER]]
+        return [length < NOVELTY_N for length in self.reach[: 1 - NOVELTY_N]]
 
     @property
     def new_share(self) -> float | None:
@@ -73,9 +74,9 @@ class Copying(NamedTuple):
 
 
 @remembered()
-def typical_copying(counts: Searchable, order: int | None, min_choices: int) -> Copying:
+def typical_copying(counts: Searchable, n: int | None, min_choices: int) -> Copying:
     """Measured on unsmoothed samples from nothing, with the seeds 0, 1, 2 and so on."""
-    sampler = Sampler(AddAlpha(counts, order, PRESETS["textbook"], 0), min_choices=min_choices)
+    sampler = Sampler(AddAlpha(counts, n, PRESETS["textbook"], Tuning(0)), min_choices=min_choices)
     texts = [sampler.generate("", SAMPLE_TOKENS, seed).tokens for seed in range(SAMPLES)]
     copies = [Copies.of(counts, tokens) for tokens in texts]
     new = [is_new for each in copies for is_new in each.new_ngrams]

@@ -4,32 +4,35 @@ from itertools import islice
 
 import numpy as np
 
-from lesson.counting import Counts, Searchable
+from lesson.concordance import places_of
+from lesson.counting import Searchable
 from lesson.smoothing.model import likeliest
 from lesson.support.memo import remembered
+from lesson.tables import tables_of
 from lesson.text.ids import END, START, Text
 
 
 @remembered()
 def seen_contexts(
-    counts: Searchable, order: int, start: bool, end: bool, limit: int = 30
+    counts: Searchable, n: int, start: bool, end: bool, limit: int = 30
 ) -> list[tuple[list[str], int]]:
     """Common contexts of n - 1 tokens, each with c(h)."""
-    if order == 1:
+    if n == 1:
         return []
-    if isinstance(counts, Counts):
-        totals = counts.per_context(order, counts.counted(order, start, end))
+    if not counts.on_disk:
+        tables = tables_of(counts)
+        totals = tables.per_context(n, tables.counted(n, start, end))
         rows = [row for row in likeliest(totals, limit).tolist() if totals[row]]
-        return [(counts.ngram(order - 1, row), int(totals[row])) for row in rows]
+        return [(tables.ngram(n - 1, row), int(totals[row])) for row in rows]
     # An index has no tables, so follow each common word along its commonest path.
     ids, occurrences = counts.match([]).followers(end=False)
     found = []
     for token in ids[likeliest(occurrences, limit)].tolist():
         path, match = [token], counts.match([token])
-        while len(path) < order - 1 and len((after := match.followers(end=False)).ids):
+        while len(path) < n - 1 and len((after := match.followers(end=False)).ids):
             path.append(int(after.ids[after.counts.argmax()]))
             match = match.then(path[-1])
-        if len(path) == order - 1 and match.followed(end):
+        if len(path) == n - 1 and match.followed(end):
             found.append((counts.vocabulary.spell(path), match.followed(end)))
     return found
 
@@ -45,7 +48,7 @@ def occurs_in_training(counts: Searchable, text: Text) -> bool:
 @remembered()
 def new_sentence(counts: Searchable) -> list[str] | None:
     """Known words in a new order: one sentence's opening with another's ending, if one fits."""
-    sentences = [place.after for place in counts.match([START]).places(60, margin=25)]
+    sentences = [place.after for place in places_of(counts.match([START]), 60, margin=25)]
     sentences = [tokens for tokens in sentences if len(tokens) < 25] or sentences
     spliced = (
         first[:at] + second[len(second) - 1 - second[::-1].index(first[at]) :]

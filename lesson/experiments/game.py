@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import random
 from collections.abc import Sequence
 from itertools import groupby
@@ -11,9 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lesson.counting import MAX_ORDER, Counts
+from lesson.counting import Counts
+from lesson.scoring import perplexity_of
 from lesson.smoothing.add_alpha import add_alpha
+from lesson.smoothing.model import MAX_N
 from lesson.support.errors import LessonError
+from lesson.tables import Tables
 from lesson.text.ids import Ints, Text, Vocabulary
 from lesson.text.tokens import Tokenizer
 
@@ -29,7 +31,7 @@ class Turn(NamedTuple):
     """A key, with the n and the window that were in force when it was pressed."""
 
     key: str
-    order: int
+    n: int
     window: int
 
 
@@ -44,7 +46,7 @@ class Press(NamedTuple):
 class Game:
     """A new n or window bears on later keys alone. α changes no guess, so it bears on them all.
 
-    >>> game = Game(order=1, alpha=1)
+    >>> game = Game(n=1, alpha=1)
     >>> game.press("ww")
     >>> [press.probability for press in game.presses]
     [0.25, 0.4]
@@ -52,8 +54,8 @@ class Game:
     True
     """
 
-    def __init__(self, order: int = 3, alpha: float = 1, window: int = DEFAULT_WINDOW) -> None:
-        self.order, self._alpha, self.window = order, alpha, window
+    def __init__(self, n: int = 3, alpha: float = 1, window: int = DEFAULT_WINDOW) -> None:
+        self.n, self._alpha, self.window = n, alpha, window
         self.presses: list[Press] = []
         self._turns: list[Turn] = []
 
@@ -73,7 +75,7 @@ class Game:
         return Press(key, guess, seen, context_seen, probability)
 
     def press(self, keys: str) -> None:
-        turns = [Turn(key, self.order, self.window) for key in keys if key in KEYS]
+        turns = [Turn(key, self.n, self.window) for key in keys if key in KEYS]
         self._play(turns[: MAX_PRESSES - len(self.presses)])
 
     def _play(self, turns: list[Turn]) -> None:
@@ -91,17 +93,16 @@ class Game:
 
     @property
     def perplexity(self) -> float:
-        chances = [press.probability or 0 for press in self.presses]
-        return math.exp(-sum(map(math.log, chances)) / len(chances)) if all(chances) else math.inf
+        return perplexity_of([press.probability or 0 for press in self.presses])
 
     def table(self) -> dict[str, dict[str, int]]:
         """For each context in the window, how often each key came next."""
         table: dict[str, dict[str, int]] = {}
         if self._turns:
             counts = _counted(self._turns[-self.window :])
-            counted = counts.counted(self.order, start=False, end=False)
+            counted = counts.counted(self.n, start=False, end=False)
             for row in np.flatnonzero(counted).tolist():
-                *context, key = counts.ngram(self.order, row)
+                *context, key = counts.ngram(self.n, row)
                 table.setdefault("".join(context), dict.fromkeys(KEYS, 0))[key] = int(counted[row])
         return table
 
@@ -117,7 +118,7 @@ class Game:
     def restored(text: str) -> Game:
         """The saved game, with its last n and window, and the default α."""
         turns = _saved_turns(text)
-        game = Game(order=turns[-1].order, window=turns[-1].window) if turns else Game()
+        game = Game(n=turns[-1].n, window=turns[-1].window) if turns else Game()
         game._play(turns)
         return game
 
@@ -128,9 +129,9 @@ def _guess(tally: list[int], lot: int) -> str:
     return random.Random(lot).choice(tied) if len(tied) > 1 else tied[0]
 
 
-def _counted(turns: Sequence[Turn]) -> Counts:
+def _counted(turns: Sequence[Turn]) -> Tables:
     ids = _VOCABULARY.ids(["<s>", *(turn.key for turn in turns), "</s>"])
-    return Counts(Text(_TOKENIZER, _VOCABULARY, np.array(ids, np.int32)))
+    return Tables(Counts(Text(_TOKENIZER, _VOCABULARY, np.array(ids, np.int32))))
 
 
 def _followers_before(turns: Sequence[Turn]) -> Ints:
@@ -142,11 +143,11 @@ def _followers_before(turns: Sequence[Turn]) -> Ints:
     ids, keys = counts.tokens, np.array(_VOCABULARY.ids(KEYS))
     orders, windows = np.array([(0, 0), *(turn[1:] for turn in turns), (0, 0)]).T
     tallies = np.zeros((len(ids), len(KEYS)), np.int64)
-    for order, (places, contexts, _) in enumerate(counts.look_up(ids, int(orders.max())), 1):
-        asked, first_ngrams = orders[places] == order, contexts * len(_VOCABULARY)
+    for n, (places, contexts, _) in enumerate(counts.look_up(ids, int(orders.max())), 1):
+        asked, first_ngrams = orders[places] == n, contexts * len(_VOCABULARY)
         listed = np.sort((first_ngrams + ids[places]) * len(ids) + places)
         wanted, now = (first_ngrams[asked, None] + keys) * len(ids), places[asked, None]
-        oldest = (now - windows[now] + order - 1).clip(0, now)  # where a whole n-gram can end
+        oldest = (now - windows[now] + n - 1).clip(0, now)  # where a whole n-gram can end
         tallies[now[:, 0]] = listed.searchsorted(wanted + now) - listed.searchsorted(
             wanted + oldest
         )
@@ -166,13 +167,13 @@ def _saved_turns(text: str) -> list[Turn]:
     turns: list[Turn] = []
     for run in runs:
         match run:
-            case [int(order), int(window), str(keys)] if (
-                1 <= order <= MAX_ORDER
+            case [int(n), int(window), str(keys)] if (
+                1 <= n <= MAX_N
                 and 1 <= window <= MAX_PRESSES
                 and len(turns) + len(keys) <= MAX_PRESSES
                 and set(keys) <= set(KEYS)
             ):
-                turns += (Turn(key, order, window) for key in keys)
+                turns += (Turn(key, n, window) for key in keys)
             case _:
                 raise unreadable
     return turns

@@ -9,14 +9,18 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.corpus.source import Corpus
-from lesson.counting import Counts
-from lesson.options import Options
-from lesson.scoring import score
-from lesson.smoothing import AddAlpha, build_model
+from lesson.counting import Counts, Searchable
+from lesson.scoring import score, training_perplexity
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Tuning, likeliest
 from lesson.support.errors import LessonError
+from lesson.support.frames import Rows
 from lesson.support.memo import remembered
+from lesson.tables import tables_of
 from lesson.text.ids import END, FIRST_WORD, START, Text
+from lesson.validation import without_last_tenth
 
+_WIDEST_TABLE = 300
 ORDERS = range(1, 6)
 ALPHAS = [float(f"{digit}e{power}") for power in range(-5, 1) for digit in (1, 2, 3, 5, 7)] + [10]
 
@@ -35,32 +39,27 @@ class Split:
     @staticmethod
     def of(corpus: Corpus) -> Split:
         """The corpus's own held-out part if it has one, and otherwise its last tenth."""
-        counts = corpus.counts.in_memory("Comparing methods")
-        split = Split(
-            *((counts, corpus.heldout) if corpus.heldout else counts.without_validation())
-        )
+        counts = corpus.counts.whole
+        split = Split(*((counts, corpus.heldout) if corpus.heldout else without_last_tenth(counts)))
         if split.training.word_count < 2:
             raise LessonError("This text is too short to set aside validation and held-out parts.")
         return split
 
     @property
     def validation(self) -> Text:
-        return self.training.without_validation()[1]
+        return without_last_tenth(self.training)[1]
 
-    def sparsity(self, order: int) -> Sparsity:
-        return _sparsity(self.training, self.heldout, order)
+    def sparsity(self, n: int) -> Sparsity:
+        return _sparsity(self.training, self.heldout, n)
 
-    def alpha_trials(self, order: int, rules: Convention) -> list[Trial]:
-        return _alpha_trials(self.training, order, rules)
-
-    def result(self, options: Options) -> Result:
-        return _result(self.training, self.heldout, options)
+    def alpha_trials(self, n: int, convention: Convention) -> list[Trial]:
+        return _alpha_trials(self.training, n, convention)
 
 
 class Sparsity(NamedTuple):
     """N-grams of words alone, without markers."""
 
-    order: int
+    n: int
     possible: int
     seen: int
     heldout: int  # n-gram tokens in the held-out text
@@ -68,15 +67,15 @@ class Sparsity(NamedTuple):
 
 
 @remembered()
-def _sparsity(counts: Counts, heldout: Text, order: int) -> Sparsity:
-    ids = heldout.ids_in(counts.vocabulary)
-    whole = (heldout.offsets() >= order) & (ids != END)
-    *_, found = counts.look_up(ids, order)
+def _sparsity(counts: Counts, heldout: Text, n: int) -> Sparsity:
+    ids, tables = heldout.ids_in(counts.vocabulary), tables_of(counts)
+    whole = (heldout.offsets() >= n) & (ids != END)
+    *_, found = tables.look_up(ids, n)
     rows = found.rows[whole[found.places] & (found.rows >= 0)]
-    known = int(np.count_nonzero(counts.table(order).counts[rows]))
-    seen = int(np.count_nonzero(counts.counted(order, start=False, end=False)))
-    possible = (len(counts.vocabulary.words) + counts.has_unknown) ** order
-    return Sparsity(order, possible, seen, int(whole.sum()), int(whole.sum()) - known)
+    known = int(np.count_nonzero(tables.table(n).counts[rows]))
+    seen = int(np.count_nonzero(tables.counted(n, start=False, end=False)))
+    possible = (len(counts.vocabulary.words) + counts.has_unknown) ** n
+    return Sparsity(n, possible, seen, int(whole.sum()), int(whole.sum()) - known)
 
 
 class Cell(NamedTuple):
@@ -87,17 +86,38 @@ class Cell(NamedTuple):
     adjusted: float | None  # the count that would give this probability with no smoothing
 
 
-def bigram_table(counts: Counts, rules: Convention, alpha: float) -> list[Cell]:
-    model = AddAlpha(counts, 2, rules, alpha)
+def bigram_table(corpus: Corpus, alpha: float = 0) -> Rows[Cell]:
+    counts, convention = corpus.counts, corpus.convention
+    if len(counts.vocabulary) > _WIDEST_TABLE:
+        raise LessonError(f"A table can have at most {_WIDEST_TABLE} different tokens.")
+    model = AddAlpha(counts, 2, convention, Tuning(alpha))
     tokens = counts.vocabulary.spell(model.predictable.tolist())
     cells = []
-    for context in ["<s>"] * rules.start + counts.vocabulary.words:
+    for context in (["<s>"] if convention.start else []) + counts.vocabulary.words:
         for token in tokens:
             ratio = model.ratio([context], token)
             value = None if ratio.value is None else float(ratio.value)
             adjusted = None if value is None else value * ratio.context_count
             cells.append(Cell(context, token, ratio.count, value, adjusted))
-    return cells
+    return Rows(Cell, cells)
+
+
+class Ngram(NamedTuple):
+    context: str
+    token: str
+    seen: int
+    probability: float  # with no smoothing
+
+
+def ngrams(corpus: Corpus, n: int) -> Rows[Ngram]:
+    """All those that the corpus holds, the commonest first."""
+    convention, tables = corpus.model(n=n).convention, tables_of(corpus.counts)
+    counts = tables.counted(n, convention.start, convention.end)
+    rows = likeliest(counts, int(np.count_nonzero(counts)))
+    totals = tables.per_context(n, counts)[tables.table(n).contexts[rows]]
+    spelt = map(tables.vocabulary.spell, tables.ngram_ids(n, rows).tolist())
+    label, found = corpus.counts.tokenizer.label, zip(spelt, counts[rows], totals, strict=True)
+    return Rows(Ngram, (Ngram(label(g[:-1]), g[-1], int(c), c / total) for g, c, total in found))
 
 
 class Trial(NamedTuple):
@@ -107,17 +127,17 @@ class Trial(NamedTuple):
 
 
 @remembered()
-def _alpha_trials(counts: Counts, order: int, rules: Convention) -> list[Trial]:
+def _alpha_trials(counts: Counts, n: int, convention: Convention) -> list[Trial]:
     """Count nine tenths and score the last. Without `<unk>`, its new words are left out."""
-    training, validation = counts.without_validation()
+    training, validation = without_last_tenth(counts)
     trials = []
     for alpha in ALPHAS:
-        model = AddAlpha(training, order, rules, alpha)
+        model = AddAlpha(training, n, convention, Tuning(alpha))
         scored = score(model, validation)
         perplexity = scored.perplexity if model.convention.unknown else scored.perplexity_known
         if perplexity is None:
             raise LessonError("Every word of the validation text is new, so no α can be best.")
-        trials.append(Trial(alpha, model.training_perplexity(), perplexity))
+        trials.append(Trial(alpha, training_perplexity(model), perplexity))
     return trials
 
 
@@ -136,16 +156,17 @@ class Habit(NamedTuple):
 
 
 @remembered()
-def habits(counts: Counts, limit: int = 6) -> tuple[list[Habit], Habit]:
+def habits(counts: Searchable, limit: int = 6) -> tuple[list[Habit], Habit]:
     """Frequent words that follow the fewest others, and one no commoner that follows the most."""
-    occurrences, different = counts.table(1).counts, counts.continuations(1, True, True)
+    tables = tables_of(counts)
+    occurrences, different = tables.table(1).counts, tables.continuations(1, True, True)
     frequent = FIRST_WORD + np.argsort(-occurrences[FIRST_WORD:], kind="stable")[:1000]
-    bigrams = counts.table(2)
+    bigrams = tables.table(2)
 
     def habit(token: int) -> Habit:
         rows = np.flatnonzero(bigrams.tokens == token)
         usual = int(rows[bigrams.counts[rows].argmax()])
-        before, word = counts.ngram(2, usual)
+        before, word = tables.ngram(2, usual)
         numbers = int(occurrences[token]), int(different[token])
         return Habit(word, *numbers, before, int(bigrams.counts[usual]))
 
@@ -156,18 +177,3 @@ def habits(counts: Counts, limit: int = 6) -> tuple[list[Habit], Habit]:
     chosen = (inner or narrow.tolist())[:limit]
     rarer = frequent[occurrences[frequent] <= occurrences[chosen[0]]]
     return [habit(token) for token in chosen], habit(int(rarer[different[rarer].argmax()]))
-
-
-class Result(NamedTuple):
-    perplexity: float
-    perplexity_known: float | None
-    length: int
-    unknown: int
-    notes: list[str]
-
-
-@remembered(256)
-def _result(training: Counts, heldout: Text, options: Options) -> Result:
-    scored = score(build_model(training, options), heldout)
-    figures = scored.perplexity, scored.perplexity_known, scored.length, scored.unknown
-    return Result(*figures, scored.model.notes)

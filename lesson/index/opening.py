@@ -2,31 +2,35 @@
 
 import json
 import zlib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lesson.combining import Combined
-from lesson.counting import SuffixArray
+from lesson.counting import Counts
 from lesson.index.manifest import Manifest, damaged
 from lesson.index.stored_array import StoredArray
 from lesson.options import Options
-from lesson.text.ids import Text, Vocabulary
-from lesson.text.tokens import Tokenizer
+from lesson.summed import Summed
+from lesson.text.ids import File, Ints, Text, Vocabulary
 
 
-class Shard(SuffixArray):
-    def __init__(
-        self, folder: Path, entry: dict[str, Any], tokenizer: Tokenizer, vocabulary: Vocabulary
-    ) -> None:
-        def stored(kind: str, length: int) -> Any:
-            return StoredArray(folder / f"{entry['name']}.{kind}", length)
+@dataclass(frozen=True, eq=False)
+class _StoredText(Text):
+    stored_starts: Any = None
 
-        self.tokens = self.token_view = stored("tokens", entry["length"])
-        self.suffixes = self.suffix_view = stored("suffixes", entry["length"])
-        self.starts = stored("starts", entry["sentences"])
-        sources = [(start, name) for start, name, _ in entry["sources"]]
-        self.sentences_before = {start: before for start, _, before in entry["sources"]}
-        self.text = Text(tokenizer, vocabulary, self.tokens, sources)
+    @property
+    def starts(self) -> Ints:
+        return self.stored_starts  # type: ignore[no-any-return]
+
+
+def _shard(folder: Path, entry: dict[str, Any], options: Options, vocabulary: Vocabulary) -> Counts:
+    def stored(kind: str, length: str = "length") -> Any:
+        return StoredArray(folder / f"{entry['name']}.{kind}", entry[length])
+
+    files, split = [File(*each) for each in entry["sources"]], entry.get("split", options.split)
+    starts = stored("starts", "sentences")
+    text = _StoredText(options.tokenizer, vocabulary, stored("tokens"), files, split, starts)
+    return Counts(text, stored("suffixes"))
 
 
 def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
@@ -38,8 +42,11 @@ def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
     return Vocabulary(json.loads(data))
 
 
-def open_index(folder: Path, options: Options) -> Combined:
+def open_index(folder: Path, options: Options) -> tuple[Summed, list[str]]:
+    """The counts, and notes on how the files were read."""
     manifest = Manifest.load(folder)
     manifest.check_reading(options)
-    tokenizer, vocabulary = manifest.options.tokenizer, read_vocabulary(folder, manifest)
-    return Combined([Shard(folder, entry, tokenizer, vocabulary) for entry in manifest.shards])
+    vocabulary, entries = read_vocabulary(folder, manifest), manifest.shards
+    shards = [("", _shard(folder, entry, manifest.options, vocabulary)) for entry in entries]
+    notes = [note for entry in entries for note in entry.get("notes", [])]
+    return Summed(shards), list(dict.fromkeys(["Read from an index on disk.", *notes]))

@@ -2,11 +2,13 @@
 
 from functools import cache
 
-from lesson.corpus.source import load
-from lesson.scoring import score
+from lesson.corpus.finding import load
+from lesson.scoring import score, training_perplexity
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.smoothing.model import Tuning
 from lesson.support import figures
 from lesson.support.folders import ROOT
+from lesson.tables import tables_of
 
 LARGE_VOCABULARY = 50_000
 
@@ -18,10 +20,12 @@ def _fraction(ratio: Ratio) -> str:
 @cache
 def prose_figures() -> dict[str, str]:
     corpus = load(ROOT / "corpora" / "wiki.toml")
-    raw, laplace = (AddAlpha(corpus.counts, 2, corpus.options.rules, alpha) for alpha in (0, 1))
+    raw, laplace = (
+        AddAlpha(corpus.counts, 2, corpus.convention, Tuning(alpha)) for alpha in (0, 1)
+    )
     cat, on = laplace.ratio("the", "cat"), laplace.ratio("ate", "on")
     scored = score(laplace, "the cat sat on the mat")
-    seen = int((corpus.counts.in_memory("").counted(2, start=False, end=False) > 0).sum())
+    seen = int((tables_of(corpus.counts).counted(2, start=False, end=False) > 0).sum())
     return {
         "the": str(cat.context_count),
         "the_cat": str(cat.count),
@@ -32,12 +36,12 @@ def prose_figures() -> dict[str, str]:
         "ate": str(on.context_count),
         "on_fraction": _fraction(on),
         "on": figures.probability(on.value),
-        "factors": " × ".join(map(_fraction, scored.ratios())),
+        "factors": " × ".join(_fraction(laplace.ratio(*each)) for each in scored.tokens()),
         "product": figures.figure(10**scored.log10_probability),
         "m": str(scored.length),
         "perplexity": figures.perplexity(scored.perplexity),
-        "raw_training": figures.perplexity(raw.training_perplexity()),
-        "training": figures.perplexity(laplace.training_perplexity()),
+        "raw_training": figures.perplexity(training_perplexity(raw)),
+        "training": figures.perplexity(training_perplexity(laplace)),
         "raw_zero": figures.perplexity(score(raw, "the dog ate on the mat").perplexity),
         "mended": figures.perplexity(score(laplace, "the dog ate on the mat").perplexity),
         "cells": str(cat.vocabulary_size**2),

@@ -10,6 +10,7 @@ from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
 from lesson.quiz.solving import solve
 from lesson.quiz.solving.probabilities import probability_key, text_key
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support.errors import LessonError
 
 Asks = Literal["probability", "product", "perplexity"]
@@ -44,7 +45,7 @@ def homework_solution(corpus: Corpus, asks: Asks, context: str, word: str, text:
 def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> NumberKey:
     """The key, knowing also what other ways of reading the corpus would give."""
     options = corpus.options
-    if options.smoothing != "add-alpha" or options.order is None:
+    if options.smoothing != AddAlpha.name or options.fixed_n is None:
         raise LessonError("Answers are explained for add-alpha with a fixed order n.")
 
     def key(read: Corpus) -> NumberKey:

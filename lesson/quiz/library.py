@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from lesson.corpus import source as corpora
+from lesson.corpus.finding import find
 from lesson.corpus.inputs import Stamp, corpus_inputs, peek, stamp
 from lesson.corpus.source import Corpus, Source
 from lesson.corpus.toml_files import Problems, read_toml, validated
@@ -16,7 +16,7 @@ from lesson.quiz.question import Markdown, NumberKey, Question
 from lesson.quiz.solving import solve
 from lesson.quiz.templates import generate
 from lesson.support.errors import LessonError, quoted
-from lesson.support.folders import data_files
+from lesson.support.folders import OURS, Folders
 from lesson.text.files import Document
 
 
@@ -29,9 +29,9 @@ class Quiz:
     questions: list[Question]
 
 
-def quiz_files() -> dict[str, Path]:
+def quiz_files(folders: Folders = OURS) -> dict[str, Path]:
     """The quizzes by name, without the corpus files that lie beside them."""
-    found = data_files("quizzes", ".toml")
+    found = folders.quiz_files()
     return {name: path for name, path in found.items() if not _describes_a_corpus(path)}
 
 
@@ -40,26 +40,29 @@ def _describes_a_corpus(path: Path) -> bool:
     return not keys & {"title", "question"} and bool(keys & {"source", "text", "files"})
 
 
-def quiz_inputs(name: str | Path) -> list[Path]:
+def quiz_inputs(name: str | Path, folders: Folders = OURS) -> list[Path]:
     """The quiz's own file, then those of every corpus that it names."""
-    path = quiz_files().get(str(name), Path(name))
+    path = quiz_files(folders).get(str(name), Path(name))
     data = peek(stamp(path)) if stamp(path).saved else {}
     named = [
         part.get("corpus") for part in (data, *_entries(data)) if part.get("kind") != "template"
     ]
     corpus_names = dict.fromkeys(each for each in named if isinstance(each, str))
-    return [path, *(file for each in corpus_names for file in corpus_inputs(each, path.parent))]
+    return [
+        path,
+        *(file for each in corpus_names for file in corpus_inputs(each, folders, path.parent)),
+    ]
 
 
-def load_quiz(name: str | Path, variant: int = 0) -> Quiz:
+def load_quiz(name: str | Path, variant: int = 0, folders: Folders = OURS) -> Quiz:
     """A quiz by name or path, as its files stand now. Each `variant` fills its templates anew."""
-    stamps = tuple(map(stamp, quiz_inputs(name)))
+    stamps = tuple(map(stamp, quiz_inputs(name, folders)))
     if not stamps[0].saved:
         raise LessonError(
             f"There is no file or quiz named {quoted(str(name), 200)}. "
-            f"The quizzes are: {', '.join(quiz_files())}."
+            f"The quizzes are: {', '.join(quiz_files(folders))}."
         )
-    return _load(stamps, variant)
+    return _load(stamps, variant, folders)
 
 
 def _entries(data: dict[str, Any]) -> list[dict[str, Any]]:
@@ -68,7 +71,7 @@ def _entries(data: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 @lru_cache(maxsize=128)
-def _load(stamps: tuple[Stamp, ...], variant: int) -> Quiz:
+def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
     path = stamps[0].path
     data, problems, questions = read_toml(path), [], []
     entries = _entries(data)
@@ -79,7 +82,7 @@ def _load(stamps: tuple[Stamp, ...], variant: int) -> Quiz:
         )
     except Problems as error:
         problems += error.problems
-    reader = _corpus_reader(path)
+    reader = _corpus_reader(path, folders)
     for number, entry in enumerate(entries, 1):
         where = f"{path.name}, question {number}"
         try:
@@ -129,7 +132,7 @@ def _question(
     return question
 
 
-def _corpus_reader(quiz_path: Path) -> Reader:
+def _corpus_reader(quiz_path: Path, folders: Folders) -> Reader:
     """Reads each corpus of one quiz once, however many questions use it."""
 
     @cache
@@ -138,7 +141,8 @@ def _corpus_reader(quiz_path: Path) -> Reader:
             return Source(
                 "quiz", [Document("", text or "")], options=Options(convention="textbook")
             )
-        return corpora.find(name if name in corpora.bundled_corpora() else quiz_path.parent / name)
+        named = name in folders.corpus_files()
+        return find(name if named else quiz_path.parent / name, folders=folders)
 
     @cache
     def counted(origin: Source, reading: Options) -> Corpus:

@@ -12,7 +12,9 @@ from itertools import accumulate, pairwise
 
 from lesson.quiz.question import Slip, Working
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.smoothing.model import Tuning
 from lesson.support.figures import plain, to_places
+from lesson.tables import tables_of
 
 FACTORS_SHOWN = 4
 
@@ -109,8 +111,8 @@ def upside_down(work: Working) -> Attempts:
 @rule("The bottom counts all the n-grams in the corpus. Count only those that share the context.")
 def joint(work: Working) -> Attempts:
     for model, ratio in _single(work):
-        tables, rules = model.counts.in_memory("Explaining an answer"), model.convention
-        total = int(tables.counted(len(ratio.context) + 1, rules.start, rules.end).sum())
+        tables, convention = tables_of(model.counts), model.convention
+        total = int(tables.counted(len(ratio.context) + 1, convention.start, convention.end).sum())
         yield from _with_totals(work, ratio.count, total)
 
 
@@ -137,8 +139,8 @@ def final_context(work: Working) -> Attempts:
 @rule("The context is one word too long. An n-gram model looks back n − 1 words, not n.")
 def wrong_order(work: Working) -> Attempts:
     model = work.model
-    if model and model.order and any(r.history != r.context for r in work.ratios):
-        longer = AddAlpha(model.counts, model.order + 1, model.convention, model.alpha)
+    if model and model.n and any(r.history != r.context for r in work.ratios):
+        longer = AddAlpha(model.counts, model.n + 1, model.convention, Tuning(model.alpha))
         yield from _of_ratios(work, [longer.ratio(r.history, r.token) for r in work.ratios])
 
 
@@ -249,10 +251,10 @@ def arithmetic_mean(work: Working) -> Attempts:
 @rule("Each sentence was given its own perplexity. Take one root over all the tokens together.")
 def mean_of_perplexities(work: Working) -> Attempts:
     if work.model and work.asks == "perplexity" and len(work.sentences) > 1:
-        rules = work.model.convention
-        cuts = pairwise([0, *accumulate(len(words) + rules.end for words in work.sentences)])
+        convention = work.model.convention
+        cuts = pairwise([0, *accumulate(len(words) + convention.end for words in work.sentences)])
         each = [
-            work.result(work.factors[start:stop], rules.text_length(len(words), 1))
+            work.result(work.factors[start:stop], convention.text_length(len(words), 1))
             for words, (start, stop) in zip(work.sentences, cuts, strict=True)
         ]
         yield sum(each) / len(each), "the average of the sentences' perplexities"

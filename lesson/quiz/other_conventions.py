@@ -8,6 +8,7 @@ from itertools import product
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES, Convention
 from lesson.quiz.question import Slip, Working
 from lesson.smoothing.add_alpha import AddAlpha, Ratio, add_alpha
+from lesson.smoothing.model import Tuning
 
 
 @cache
@@ -23,7 +24,7 @@ def alternatives(ours: Convention) -> list[tuple[Convention, str]]:
             for name, value in asdict(theirs).items()
             if value != getattr(ours, name)
         ]
-        preset = next((name for name, rules in PRESETS.items() if rules == theirs), None)
+        preset = next((name for name, convention in PRESETS.items() if convention == theirs), None)
         how = " ".join(switches) + (f", or --convention {preset}" if preset else "")
         cause = f"That is right under another convention ({theirs}). The switches: {how}."
         if switches:
@@ -46,13 +47,15 @@ def under_other_conventions(work: Working) -> Iterator[Slip]:
 
     @cache
     def ratios(start: bool, end: bool) -> list[Ratio]:
-        theirs = AddAlpha(model.counts, model.order, Convention(start, end, unknown=True), alpha)
+        theirs = AddAlpha(
+            model.counts, model.n, Convention(start, end, unknown=True), Tuning(alpha)
+        )
         if work.asks == "probability":
             return [theirs.ratio(work.context, work.ratios[0].token)]
         return [
             theirs.ratio(["<s>", *words[:place]], token)
             for words in work.sentences
-            for place, token in enumerate([*words, *["</s>"] * end])
+            for place, token in enumerate([*words, *(["</s>"] if end else [])])
         ]
 
     def answer(theirs: Convention) -> float | None:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 from typing import Literal
 
+from lesson.scoring import perplexity_of
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.support.errors import LessonError
 from lesson.support.figures import Number, decimal, figure, to_figures, to_places
 
 FIGURES = 3
@@ -36,9 +38,10 @@ class Working:
         """What this question's last step makes of some factors."""
         if self.asks != "perplexity":
             return math.prod(factors)
-        if not all(factor > 0 for factor in factors):
+        try:
+            return perplexity_of(factors, length or self.length)
+        except LessonError:  # a mistake may give more than can be held
             return math.inf
-        return math.exp(min(709, -sum(map(math.log, factors)) / (length or self.length)))
 
 
 @dataclass(frozen=True)

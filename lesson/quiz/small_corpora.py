@@ -2,6 +2,7 @@
 
 from random import Random
 
+from lesson.concordance import place_at
 from lesson.corpus.source import Corpus, Source
 from lesson.options import Options
 from lesson.text.files import Document
@@ -40,13 +41,15 @@ def fresh_corpus(dice: Random) -> Corpus:
 
 def sample_of(corpus: Corpus, dice: Random) -> Corpus:
     """A small corpus whole; of a larger one, five fragments around one token."""
-    counts = corpus.counts.in_memory("Practice")
+    counts = corpus.counts.whole
     if counts.word_count <= HAND_TOKENS:
         return corpus
     while (token := int(counts.tokens[dice.randrange(len(counts.tokens))])) < FIRST_WORD - 1:
         pass
     match = counts.match([token])
     rows = dice.sample(range(match.low, match.high), min(5, match.count))
-    places = [counts.place(int(counts.suffixes[row]), 1, dice.choice([2, 3])) for row in rows]
+    places = [
+        place_at(counts.text, int(counts.suffixes[row]), 1, dice.choice([2, 3])) for row in rows
+    ]
     lines = [counts.tokenizer.prose([*p.before, *p.found, *p.after]) for p in places]
     return _corpus(lines, corpus.options.reading.changed(split="lines"))

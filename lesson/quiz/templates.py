@@ -35,7 +35,7 @@ class Draft:
 
     @cached_property
     def sentences(self) -> list[list[str]]:
-        return list(self.corpus.counts.in_memory("Practice").text.sentences())
+        return list(self.corpus.counts.whole.text.sentences())
 
     @property
     def words(self) -> list[str]:
@@ -43,8 +43,11 @@ class Draft:
 
     def run(self, length: int, markers: bool = True) -> list[str]:
         """Neighbouring tokens from somewhere in the corpus."""
-        rules = self.corpus.options.changed(**self.options).rules
-        start, end = ["<s>"] * (markers and rules.start), ["</s>"] * (markers and rules.end)
+        convention = self.corpus.options.changed(**self.options).full_convention
+        start, end = (
+            (["<s>"] if markers and convention.start else []),
+            (["</s>"] if markers and convention.end else []),
+        )
         padded = [[*start, *tokens, *end] for tokens in self.sentences]
         runs = [s[at : at + length] for s in padded for at in range(len(s) - length + 1)]
         if not runs:
@@ -189,8 +192,7 @@ def generate(name: str, seed: str | int, own: Corpus | None = None) -> Question:
     if name not in TOPICS:
         raise LessonError(f"{quoted(name)} is not a topic. Use one of: {', '.join(TOPICS)}.")
     dice = Random(f"{name} {seed}")
-    if own:
-        own.counts.in_memory("Practice")
+    own = own and replace(own, counts=own.counts.whole)  # an index refuses here, and says why
     for _ in range(_TRIES):
         convention = dice.choice(["wiki", "exam", "textbook", "textbook"])
         draft = Draft(dice, own, {"convention": convention, "n": 2, "alpha": 0})

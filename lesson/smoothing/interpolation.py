@@ -8,53 +8,46 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
+from lesson.smoothing.model import Tuning
 from lesson.smoothing.recursion import Level, Recursive
 from lesson.support.errors import LessonError
 from lesson.support.figures import figure
 from lesson.text.ids import UNKNOWN, Floats, Ints, Text
+from lesson.validation import without_last_tenth
 
 
-class _Mixture(Recursive):
-    def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
-        return (1 - level.weights[contexts]) * counts / level.totals[contexts]
-
-
-class WittenBell(_Mixture):
-    """A context that T different tokens have followed was surprised T times: T / (c(h) + T)."""
-
-    name = "witten-bell"
-
-    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
-        different = self.different_followers(order, counts)
-        return different / (totals + different)
-
-    def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
-        below = f"({followers.sum():,} + {len(followers):,})"
-        return f"{count:,} / {below}", f"{len(followers):,} / {below}"
-
-
-class Interpolation(_Mixture):
+class Interpolation(Recursive):
     """λn P(n-gram) + ... + λ1 P(unigram) + λ0 / |V|, with the highest order's λ given first.
 
     Where a context was never seen, the orders below share its λ in proportion to their own.
     """
 
     name = "interpolation"
+    title = "Interpolation"
+    explanation = "Own share: this order's part of the weights so far × count / total."
+    parameter = "weights"
 
-    def __init__(
-        self,
-        counts: Searchable,
-        order: int | None,
-        convention: Convention,
-        lambdas: Sequence[float],
-    ) -> None:
-        self.lambdas = _checked(lambdas, order or len(lambdas))
-        super().__init__(counts, order, convention)
+    def build(self) -> None:
+        if self.n:
+            self.lambdas = _checked(self.tuning.weights or self._fitted(), self.n)
+        super().build()
 
-    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
+    def _fitted(self) -> tuple[float, ...]:
+        counts, validation, origin = self.counts, self.tuning.validation, "the validation text"
+        if validation is None:
+            counts, validation = without_last_tenth(counts)
+            origin = "the last tenth of the training text, set aside while fitting"
+        weights = fit_weights(counts, self.n, self.convention, validation)
+        listed = ", ".join(map(figure, weights))
+        self.notes.append(
+            f"Weights from order {self.n} down to 1/|V|: {listed}. Fitted on {origin}."
+        )
+        return weights
+
+    def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:
         cumulative = list(accumulate(reversed(self.lambdas)))
-        weight = cumulative[order - 1] / cumulative[order] if cumulative[order] else 0
-        if order == 1 and not weight and self.convention.unknown and not self.counts.has_unknown:
+        weight = cumulative[n - 1] / cumulative[n] if cumulative[n] else 0
+        if n == 1 and not weight and self.convention.unknown and not self.counts.has_unknown:
             weight = 1 / (totals[0] + 1)
             self.notes.append(
                 "These weights leave nothing for <unk>, so the unigram passes one count's worth "
@@ -62,15 +55,18 @@ class Interpolation(_Mixture):
             )
         return np.full(len(totals), weight, float)
 
+    def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
+        return (1 - level.weights[contexts]) * counts / level.totals[contexts]
+
     def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
         weight = level.weights[context]
         return f"{figure(1 - weight, 4)} × {count:,} / {followers.sum():,}", figure(weight, 4)
 
 
-def _checked(lambdas: Sequence[float], order: int) -> tuple[float, ...]:
-    if len(lambdas) not in (order, order + 1):
+def _checked(lambdas: Sequence[float], n: int) -> tuple[float, ...]:
+    if len(lambdas) not in (n, n + 1):
         raise LessonError(
-            f"n = {order} needs {order} weights, highest order first, and may have one more "
+            f"n = {n} needs {n} weights, highest order first, and may have one more "
             f"for the uniform 1/|V|; {len(lambdas)} were given."
         )
     if not all(weight >= 0 for weight in lambdas) or not math.isclose(
@@ -79,14 +75,14 @@ def _checked(lambdas: Sequence[float], order: int) -> tuple[float, ...]:
         raise LessonError(
             f"The weights must be 0 or more and sum to 1; these sum to {sum(lambdas):g}."
         )
-    return (*lambdas, 0)[: order + 1]
+    return (*lambdas, 0)[: n + 1]
 
 
 def fit_weights(
-    counts: Searchable, order: int, convention: Convention, validation: Text
+    counts: Searchable, n: int, convention: Convention, validation: Text
 ) -> tuple[float, ...]:
     """The λs that make the validation text likeliest, by expectation-maximisation."""
-    model = Interpolation(counts, order, convention, [1 / (order + 1)] * (order + 1))
+    model = Interpolation(counts, n, convention, Tuning(weights=[1 / (n + 1)] * (n + 1)))
     ids = validation.ids_in(counts.vocabulary)
     scored = model.scored(ids) & (model.convention.unknown | (ids != UNKNOWN))
     evidence = []  # for each order: the tokens it has a say in, and its relative frequency
@@ -94,14 +90,14 @@ def fit_weights(
         keep = scored[asked]
         evidence.append((asked[keep], (found / level.totals[contexts])[keep]))
 
-    kept = np.full(order, 0.5)  # the share that each order keeps for itself
+    kept = np.full(n, 0.5)  # the share that each order keeps for itself
     for _ in range(200):
         values, own_parts = np.full(len(ids), model.floor), []
         for share, (asked, frequency) in zip(kept, evidence, strict=True):
             values[asked] = share * frequency + (1 - share) * values[asked]
             own_parts.append(share * frequency / values[asked])
         reaching, before = np.ones(len(ids)), kept.copy()
-        for place in reversed(range(order)):
+        for place in reversed(range(n)):
             asked = evidence[place][0]
             # Half a token for each side keeps every λ above 0, however short the text.
             explained = (reaching[asked] * own_parts[place]).sum()

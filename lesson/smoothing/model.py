@@ -3,21 +3,59 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lesson.conventions import Convention
-from lesson.counting import MAX_ORDER, Counts, Match, Searchable
+from lesson.counting import Match, Searchable
 from lesson.support.errors import LessonError, quoted
+from lesson.support.frames import bars_html, frame
 from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Floats, Ints, Text
-from lesson.text.tokens import END_MARKER, START_MARKER
+from lesson.text.tokens import END_MARKER, START_MARKER, visible
+
+if TYPE_CHECKING:
+    import pandas
 
 MAX_CONTEXT_CHARACTERS = 2_000
+MAX_N = 50
+MIN_ALPHA, MAX_ALPHA = 1e-12, 1e9
+
+
+def checked_alpha(alpha: float) -> float:
+    if not (alpha == 0 or MIN_ALPHA <= alpha <= MAX_ALPHA):
+        raise LessonError(f"α must be 0, or from {MIN_ALPHA:g} to {MAX_ALPHA:g}; not {alpha}.")
+    return alpha
+
+
+class Tuning(NamedTuple):
+    """A method reads the one of these that its `parameter` names."""
+
+    alpha: float = 1
+    discount: float = 0.75
+    weights: Sequence[float] | None = None
+    validation: Text | None = None  # to fit the weights on, if none are given
+
+
+@dataclass(frozen=True)
+class Step:
+    """One order's part in a probability: value = own + weight × lower, or else just one of them."""
+
+    context: list[str]
+    count: int
+    total: int  # 0 for a context that was never seen
+    own: float
+    weight: float
+    lower: float
+    value: float  # NaN for 0/0
+    own_working: str = ""
+    weight_working: str = ""
+    adds: bool = True  # False where the weight serves only the unseen
+    counted: str = "count"  # what kind of count it is
 
 
 class Row(NamedTuple):
@@ -65,6 +103,14 @@ class Prediction:
             return Row(token, int(self.counts[place]), share)
         return Row(token, 0, 0)
 
+    def to_frame(self) -> pandas.DataFrame:
+        return frame(self.top(), Row._fields)
+
+    def _repr_html_(self) -> str:
+        bars = [(visible(token), count, value) for token, count, value in self.top(10)]
+        context = quoted(self.model.counts.tokenizer.label(self.context))
+        return bars_html(f"After {context}: the top {len(bars)} of {len(self.ids):,}", bars)
+
     def __repr__(self) -> str:
         return f"Prediction(after {self.context}: {self.top(10)})"
 
@@ -75,27 +121,50 @@ def likeliest(values: Floats | Ints, limit: int | None) -> Ints:
 
 
 class Model(ABC):
-    """An n-gram model. An `order` of None is unbounded: the longest context that has been seen."""
+    """An n-gram model. An `n` of None is unbounded: the longest context that has been seen."""
 
     name: ClassVar[str]
+    title: ClassVar[str]
+    explanation: ClassVar[str]  # of its steps
+    parameter: ClassVar[Literal["alpha", "discount", "weights"] | None] = None
     gives_probabilities: ClassVar[bool] = True
+    needs_tables: ClassVar[bool] = True  # and so a fixed n, and the text in memory
+    unsmoothed = False
 
-    def __init__(self, counts: Searchable, order: int | None, convention: Convention) -> None:
-        if order is not None and not 1 <= order <= MAX_ORDER:
-            raise LessonError(f"The order n must be from 1 to {MAX_ORDER}, or inf; not {order}.")
+    def __init__(
+        self,
+        counts: Searchable,
+        n: int | None,
+        convention: Convention,
+        tuning: Tuning | None = None,
+    ) -> None:
+        if n is not None and not 1 <= n <= MAX_N:
+            raise LessonError(f"The order n must be from 1 to {MAX_N}, or inf; not {n}.")
         if counts.has_unknown:
             convention = replace(convention, unknown=True)
-        self.counts, self.order, self.convention = counts, order, convention
+        self.counts, self.n, self.convention = counts, n, convention
+        self.tuning = tuning or Tuning()
         self.words = len(counts.vocabulary) - FIRST_WORD
         self.vocabulary_size = convention.vocabulary_size(self.words)
         self.notes: list[str] = []  # what a reader of this model's figures should know
-        if order and isinstance(counts, Counts):
-            longest = int(counts.text.lengths.max()) - 2 + convention.start + convention.end
-            if order > longest:
+        if n and not counts.on_disk:
+            longest = max(int(part.text.lengths.max()) for part in counts.parts)
+            longest += convention.start + convention.end - 2
+            if n > longest:
                 self.notes.append(
-                    f"n = {order} is longer than any sentence (the longest has {longest} "
-                    f"tokens), so the corpus holds no {order}-gram."
+                    f"n = {n} is longer than any sentence (the longest has {longest} "
+                    f"tokens), so the corpus holds no {n}-gram."
                 )
+
+        self.build()
+
+    @abstractmethod
+    def build(self) -> None:
+        """Work out whatever the method needs before its first question."""
+
+    @abstractmethod
+    def steps(self, context: str | Sequence[str], token: str) -> list[Step]:
+        """The working behind one probability, lowest order first. Empty if it is outside V."""
 
     @abstractmethod
     def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
@@ -111,7 +180,7 @@ class Model(ABC):
     @cached_property
     def predictable(self) -> Ints:
         """V, as ids: the words, then the markers that can come next."""
-        markers = [END] * self.convention.end + [UNKNOWN] * self.convention.unknown
+        markers = [marker for marker in (END, UNKNOWN) if self.predicts(marker)]
         words = np.arange(FIRST_WORD, FIRST_WORD + self.words)
         return np.concatenate([words, np.array(markers, int)])
 
@@ -135,7 +204,7 @@ class Model(ABC):
         tokens: list[str] = []
         for token in context:
             if token in (START_MARKER, END_MARKER):
-                tokens = [START_MARKER] * self.convention.start
+                tokens = [START_MARKER] if self.convention.start else []
             else:
                 tokens.append(token)
         return tokens
@@ -145,11 +214,34 @@ class Model(ABC):
 
         It is cut further until `min_choices` different tokens have followed it.
         """
-        if self.order:
-            history = history[max(0, len(history) - self.order + 1) :]
+        if self.n:
+            history = history[max(0, len(history) - self.n + 1) :]
             if not min_choices:
                 return self.counts.match(history)
         return self.counts.longest_continued(history, self.convention.end, max(1, min_choices))
+
+    def walk(self, ids: Ints) -> Iterator[tuple[int, Match]]:
+        """Each scored place in a text, with the context that predicts it."""
+        history: list[int] = []
+        match = None
+        for place, token in enumerate(ids.tolist()):
+            if token == START:
+                history, match = [START] if self.convention.start else [], None
+            elif token != END or self.convention.end:
+                match = self.advance(history, match)
+                yield place, match
+                history.append(token)
+
+    def advance(self, history: Sequence[int], previous: Match | None) -> Match:
+        """The context for a history one token longer than the one that gave `previous`."""
+        if previous is None:
+            return self.match(history)
+        # A context grows by at most one token a step, so try that before searching afresh.
+        if self.n is None:
+            longer = previous.then(history[-1])
+            if longer.followed(self.convention.end):
+                return longer
+        return self.match(history[-previous.length - 1 :])
 
     def follower_counts(self, match: Match) -> Ints:
         counts = np.zeros(len(self.counts.vocabulary), np.int64)
@@ -178,12 +270,12 @@ class Model(ABC):
     ) -> list[str]:
         label, used = self.counts.tokenizer.label, history[first:]
         notes = []
-        if first and self.order:
+        if first and self.n:
             kept = f"only {quoted(label(used))} is used" if used else "none of it is used"
             notes.append(f"The context is longer than this model looks back, so {kept}.")
-        elif self.order and len(used) < self.order - 1 and used[:1] != [START_MARKER]:
+        elif self.n and len(used) < self.n - 1 and used[:1] != [START_MARKER]:
             notes.append(
-                f"The context is shorter than n − 1 = {self.order - 1} tokens, "
+                f"The context is shorter than n − 1 = {self.n - 1} tokens, "
                 f"so {self._shorter_context(len(used) + 1)}."
             )
         if START_MARKER in typed and not self.convention.start:
@@ -193,6 +285,6 @@ class Model(ABC):
             notes.append(f"{quoted(label(outside))} is not in the corpus{read}.")
         return notes
 
-    def _shorter_context(self, order: int) -> str:
+    def _shorter_context(self, n: int) -> str:
         """What the values are when the context is only long enough for this lower order."""
-        return f"these are the counts for n = {order}"
+        return f"these are the counts for n = {n}"

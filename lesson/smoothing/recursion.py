@@ -14,14 +14,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lesson.conventions import Convention
-from lesson.counting import Searchable
-from lesson.smoothing.model import Model
+from lesson.smoothing.model import Model, Step
 from lesson.support.errors import LessonError
+from lesson.tables import tables_of
 from lesson.text.ids import END, Floats, Ints, Text
 
 
@@ -29,7 +29,7 @@ from lesson.text.ids import END, Floats, Ints, Text
 class Level:
     """What a method has worked out for one order."""
 
-    order: int
+    n: int
     counts: Ints  # for each row of that order's table
     totals: Ints  # for each context: the sum of those counts
     weights: Floats  # for each context: what it passes down
@@ -44,36 +44,20 @@ class Lookup(NamedTuple):
     counts: Ints
 
 
-@dataclass(frozen=True)
-class Step:
-    """One line of the recursion, with its numbers."""
-
-    context: list[str]
-    count: int
-    total: int  # 0 for a context that was never seen
-    own: float
-    weight: float
-    lower: float
-    value: float
-    own_working: str = ""
-    weight_working: str = ""
-
-
 class Recursive(Model):
-    order: int
+    n: int
     unseen_weight: ClassVar[float] = 1
 
-    def __init__(self, counts: Searchable, order: int | None, convention: Convention) -> None:
-        if order is None:
-            raise LessonError(f"{self.name} needs a fixed order; n = inf works with add-alpha.")
-        super().__init__(counts, order, convention)
-        self.tables = counts.in_memory(f"The smoothing {self.name}")
+    def build(self) -> None:
+        if not self.n:
+            raise LessonError(f"{self.title} needs a fixed order. Choose one, or use add-α with ∞.")
+        self.tables = tables_of(self.counts)
         if self.vocabulary_size != len(self.predictable):
             self.notes.append(f"{self.name} always takes |V| as every token that can come next.")
         self.vocabulary_size = len(self.predictable)
-        self.floor = 1 / self.vocabulary_size
+        self.floor = 1 / self.vocabulary_size if self.gives_probabilities else 0.0
         self.levels: list[Level] = []
-        for length in range(1, order + 1):
+        for length in range(1, self.n + 1):
             counted = self.counts_for(length)
             totals = self.tables.per_context(length, counted)
             with np.errstate(invalid="ignore", divide="ignore"):
@@ -81,21 +65,27 @@ class Recursive(Model):
             weights[totals == 0] = 1
             self.levels.append(Level(length, counted, totals, weights))
 
-    def interpolates(self, order: int) -> bool:
+    def interpolates(self, n: int) -> bool:
         """Whether a seen n-gram of this order gets a part of what is passed down, too."""
         return True
 
-    def _shorter_context(self, order: int) -> str:
-        return f"this model's working stops at its {order}-grams"
+    def _shorter_context(self, n: int) -> str:
+        return f"this model's working stops at its {n}-grams"
 
-    def counts_for(self, order: int) -> Ints:
-        return self.tables.counted(order, self.convention.start, self.convention.end)
+    def counts_for(self, n: int) -> Ints:
+        return self.tables.counted(n, self.convention.start, self.convention.end)
 
-    def different_followers(self, order: int, counts: Ints) -> Ints:
-        return self.tables.per_context(order, counts, np.sign)
+    @cached_property
+    def discount(self) -> float:
+        if not 0 < (discount := self.tuning.discount) < 1:
+            raise LessonError(f"The discount must be above 0 and below 1; not {discount}.")
+        return discount
+
+    def different_followers(self, n: int, counts: Ints) -> Ints:
+        return self.tables.per_context(n, counts, np.sign)
 
     @abstractmethod
-    def weights(self, order: int, counts: Ints, totals: Ints) -> Floats:
+    def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:
         """What each context of this order passes down."""
 
     @abstractmethod
@@ -108,7 +98,7 @@ class Recursive(Model):
 
     def combine(self, level: Level, contexts: Ints, counts: Ints, lower: Floats) -> Floats:
         own, passed_down = self.own(level, contexts, counts), level.weights[contexts] * lower
-        if self.interpolates(level.order):
+        if self.interpolates(level.n):
             return own + passed_down
         return np.where(counts > 0, own, passed_down)
 
@@ -118,20 +108,20 @@ class Recursive(Model):
         for level, asked, contexts, counts in lookups:
             combined = self.combine(level, contexts, counts, values[asked])
             if self.unseen_weight != 1:
-                values[orders >= level.order] *= self.unseen_weight
+                values[orders >= level.n] *= self.unseen_weight
             values[asked] = combined
         return values
 
     def lookups(self, ids: Ints, orders: Ints) -> Iterator[Lookup]:
         """What each order knows about each token of a text."""
-        for level, found in zip(self.levels, self.tables.look_up(ids, self.order), strict=True):
-            known = (level.totals[found.contexts] > 0) & (orders[found.places] >= level.order)
+        for level, found in zip(self.levels, self.tables.look_up(ids, self.n), strict=True):
+            known = (level.totals[found.contexts] > 0) & (orders[found.places] >= level.n)
             asked, contexts, rows = found if known.all() else (part[known] for part in found)
             yield Lookup(level, asked, contexts, level.counts[rows] * (rows >= 0))
 
     def orders(self, text: Text) -> Ints:
         """The order used at each place: lower near the start of a sentence."""
-        return np.minimum(text.offsets() + self.convention.start, self.order)
+        return np.minimum(text.offsets() + self.convention.start, self.n)
 
     def text_probabilities(self, text: Text, ids: Ints) -> Floats:
         orders = self.orders(text)
@@ -146,7 +136,7 @@ class Recursive(Model):
 
     def _followers(self, level: Level, context: int) -> Ints:
         """The level's count for every token id after one context."""
-        table = self.tables.table(level.order)
+        table = self.tables.table(level.n)
         rows = table.rows_after(context, context + 1)
         counts = np.zeros(len(self.counts.vocabulary), np.int64)
         counts[table.keys[rows].astype(np.int32)] = level.counts[rows]
@@ -165,15 +155,14 @@ class Recursive(Model):
         return self._recurse(lookups, np.full(len(everyone), len(context) + 1))
 
     def steps(self, context: str | Sequence[str], token: str) -> list[Step]:
-        """The whole recursion for one token, from the unigram up. Empty if it is outside V."""
         history = self.history(context)
-        history = history[max(0, len(history) - self.order + 1) :]
+        history = history[max(0, len(history) - self.n + 1) :]
         *ids, token_id = self.counts.vocabulary.ids([*history, token])
         if not self.predicts(token_id):
             return []
         steps: list[Step] = []
         for level, row in self._context_rows(ids):
-            used = history[len(history) - level.order + 1 :]
+            used = history[len(history) - level.n + 1 :]
             lower = steps[-1].value if steps else self.floor
             if row is None:
                 weight = self.unseen_weight
@@ -191,6 +180,7 @@ class Recursive(Model):
                     lower,
                     float(self.combine(level, rows, counts, np.array([lower]))[0]),
                     *self.working(level, row, int(counts[0]), followers[followers > 0]),
+                    self.interpolates(level.n),
                 )
             )
         return steps

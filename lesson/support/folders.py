@@ -1,73 +1,64 @@
 """Where the corpora, the quizzes and the page's script live."""
 
-import os
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the data inside the package; a clone has it at the top level.
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-Kind = Literal["corpora", "quizzes"]
-
 OWN = "own"  # the name of a learner's own text
-SUFFIXES: dict[Kind, tuple[str, ...]] = {"corpora": (".txt", ".toml"), "quizzes": (".toml",)}
-COLUMNS: dict[Path, str] = {}  # of the tables that `serve --corpus` offers
 
 
-def _variable(kind: Kind) -> str:
-    return f"NGRAM_LESSON_{kind.upper()}"
+@dataclass(frozen=True)
+class Folders:
+    """What a teacher adds to our corpora and quizzes."""
+
+    corpora: Path | None = None
+    quizzes: Path | None = None
+    others: tuple[Path, ...] = ()  # corpora named one by one
+    column: str | None = None  # of those that are tables
+
+    def corpus_files(self) -> dict[str, Path]:
+        """By name. A corpus file stands for the text of the same name."""
+        ours = _files_in(ROOT / "corpora", ".txt", ".toml")
+        found = _with_theirs(ours, _files_in(self.corpora, ".txt", ".toml").values(), OWN)
+        return _with_theirs(found, self.others, OWN)
+
+    def quiz_files(self) -> dict[str, Path]:
+        theirs = _files_in(self.quizzes, ".toml").values()
+        return _with_theirs(_files_in(ROOT / "quizzes", ".toml"), theirs)
+
+    def clashes(self) -> list[str]:
+        return [
+            f"The name {stem(path)} is taken, so {path.name} is offered as {name}. "
+            f"Write {name} in links, commands and quiz files, or rename the file."
+            for name, path in [*self.corpus_files().items(), *self.quiz_files().items()]
+            if name != stem(path)
+        ]
 
 
-def _files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
-    paths = sorted(folder.glob("[!.]*"))
+OURS = Folders()
+
+
+def stem(path: Path) -> str:
+    return path.name if path.is_dir() else Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+
+
+def _files_in(folder: Path | None, *suffixes: str) -> dict[str, Path]:
+    paths = sorted(folder.resolve().glob("[!.]*")) if folder else []
     return {path.stem: path for end in suffixes for path in paths if path.suffix.lower() == end}
 
 
-def data_files(kind: Kind, *suffixes: str) -> dict[str, Path]:
-    """Files by name. A teacher's folder adds to ours; a later suffix wins over an earlier one."""
-    found, folder = _files_in(ROOT / kind, suffixes), os.environ.get(_variable(kind))
-    if folder and Path(folder).resolve() != (ROOT / kind).resolve():
-        theirs, taken = _files_in(Path(folder), suffixes), {*found}
-        if kind == "corpora":
-            taken.add(OWN)
-        for name, path in theirs.items():
-            found[free_name(name, {*taken, *found, *theirs}) if name in taken else name] = path
+def _with_theirs(ours: dict[str, Path], theirs: Collection[Path], *taken: str) -> dict[str, Path]:
+    """One of theirs that has a name of ours becomes `my-NAME`, so that neither is lost."""
+    found = dict(ours)
+    for path in theirs:
+        name = stem(path)
+        while name in (*found, *taken) or (name != stem(path) and name in map(stem, theirs)):
+            name = f"my-{name}"
+        if path not in found.values():
+            found[name] = path
     return found
-
-
-def free_name(name: str, taken: Container[str]) -> str:
-    while name in taken:
-        name = f"my-{name}"
-    return name
-
-
-def renaming(path: Path, usual: str, name: str) -> str:
-    return (
-        f"The name {usual} is taken, so {path.name} is offered as {name}. "
-        f"Write {name} in links, commands and quiz files, or rename the file."
-    )
-
-
-@contextmanager
-def added(corpora: Path | None, quizzes: Path | None = None) -> Iterator[list[str]]:
-    """A teacher's folders, for the length of one command, with a note on each clash of names."""
-    before = {name: os.environ.get(name) for name in map(_variable, SUFFIXES)}
-    for kind, folder in zip(SUFFIXES, (corpora, quizzes), strict=True):
-        if folder:
-            os.environ[_variable(kind)] = str(folder.resolve())
-    try:
-        yield [
-            renaming(path, path.stem, name)
-            for kind, suffixes in SUFFIXES.items()
-            for name, path in data_files(kind, *suffixes).items()
-            if name != path.stem
-        ]
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value

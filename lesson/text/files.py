@@ -68,10 +68,6 @@ def read(path: Path, column: str | None = None) -> Document:
         raise LessonError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def stem(path: Path) -> str:
-    return Path(formats.unpacked_name(path.name)).stem
-
-
 @contextmanager
 def unpacked(raw: IO[bytes], name: str) -> Iterator[Any]:
     packed = raw.read(2) == b"\x1f\x8b"

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,9 +91,15 @@ class Encoder(dict[str, bytes]):
         return b"".join(map(self._pack, stretches(sentence, between)))
 
 
+class File(NamedTuple):
+    start: int  # its first position in the text
+    name: str
+    sentences_before: int = 0  # of a file that began in an earlier shard of an index
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
-    """Encoded sentences. `sources` gives the position at which each named file begins.
+    """Encoded sentences.
 
     `split` is how they were cut, and so how any text that is scored against them will be.
     """
@@ -100,7 +107,7 @@ class Text:
     tokenizer: Tokenizer
     vocabulary: Vocabulary
     ids: Ints
-    sources: Sequence[tuple[int, str]] = ()
+    files: Sequence[File] = ()
     split: Split = "auto"
 
     @staticmethod
@@ -115,12 +122,12 @@ class Text:
     @staticmethod
     def joined(texts: Sequence[Text]) -> Text:
         vocabulary = Vocabulary(word for text in texts for word in text.vocabulary.words)
-        sources, offset = [], 0
+        files, offset = [], 0
         for text in texts:
-            sources += [(offset + start, name) for start, name in text.sources]
+            files += [File(offset + start, name) for start, name, _ in text.files]
             offset += len(text.ids)
         ids = np.concatenate([text.ids_in(vocabulary) for text in texts])
-        return Text(texts[0].tokenizer, vocabulary, ids, sources, texts[0].split)
+        return Text(texts[0].tokenizer, vocabulary, ids, files, texts[0].split)
 
     @cached_property
     def starts(self) -> Ints:
@@ -173,4 +180,4 @@ class Text:
         present, first = np.unique(ids, return_index=True)
         vocabulary = Vocabulary(self.vocabulary.spell(present[first.argsort()].tolist()))
         ids = Text(self.tokenizer, self.vocabulary, ids).ids_in(vocabulary)
-        return Text(self.tokenizer, vocabulary, ids, self.sources if start == 0 else (), self.split)
+        return Text(self.tokenizer, vocabulary, ids, self.files if start == 0 else (), self.split)

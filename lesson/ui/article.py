@@ -12,8 +12,10 @@ import streamlit as st
 from lesson.prose.numbers import prose_figures
 from lesson.ui import catalogue
 from lesson.ui.parts import quizzes
+from lesson.ui.state import shelf
 from lesson.ui.tries import TRIES
-from lesson.ui.views import questions
+from lesson.ui.views import safe
+from lesson.ui.views.code import code_of
 
 
 @cache
@@ -36,13 +38,15 @@ def article(name: str) -> None:
                     return
             case ["part", part]:
                 catalogue.show(part)
+            case ["code", *functions]:
+                safe.show(code_of(*functions))
             case ["quizzes"]:
                 for quiz in quizzes.on_lesson_page():
                     catalogue.show(f"quiz-{quiz}")
             case ["try", *wanted]:
                 with st.container(horizontal=True, key=f"tries-{place}"):
                     for each in wanted:
-                        go = partial(questions.set_widget, TRIES[each].settings)
+                        go = partial(shelf.open_in_widget, TRIES[each].settings)
                         st.button(
                             f"Try this: {TRIES[each].title}", key=f"to-widget-{each}", on_click=go
                         )

@@ -1,7 +1,6 @@
 """Every interactive part by name, for the pages, the iframe and the projector."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,6 +8,7 @@ import streamlit as st
 from lesson.corpus.source import Corpus
 from lesson.quiz.library import quiz_files
 from lesson.support.errors import quoted
+from lesson.support.folders import Folders
 from lesson.ui.parts import (
     choosing_alpha,
     continuations,
@@ -24,6 +24,7 @@ from lesson.ui.parts import (
     widget,
     writing,
 )
+from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import visit
 from lesson.ui.views import controls, corpus_controls, safe, sharing
@@ -36,49 +37,33 @@ _TOO_SMALL = (
 )
 
 
-@dataclass(frozen=True)
-class Part:
-    title: str
-    page: str
-    draw: Callable[[], None]
-    settings: Sequence[str] = ()
-
-
-def _on_corpus(title: str, page: str, draw: Callable[[], None], *names: str) -> Part:
-    return Part(title, page, draw, (*settings.CORPUS, *["also"] * (page == "generate"), *names))
-
-
 _PARTS = {
-    "widget": Part("The counting widget", "", widget.widget, widget.SETTINGS),
-    "sparsity": _on_corpus("Sparsity", "smoothing", sparsity.sparsity),
-    "table": _on_corpus(
-        "The bigram table", "smoothing", sparsity.bigram_table, "table", "table_alpha"
-    ),
-    "alpha": _on_corpus("Choosing α", "smoothing", choosing_alpha.choosing_alpha, "tune_n"),
-    "methods": _on_corpus(
-        "Where the mass goes", "smoothing", methods.two_methods, *methods.SETTINGS
-    ),
-    "continuations": _on_corpus("Continuation counts", "smoothing", continuations.continuations),
-    "scoreboard": _on_corpus("The scoreboard", "smoothing", scoreboard.scoreboard, "scores"),
-    "writing": _on_corpus("Watch it write", "generate", writing.writing, *writing.SETTINGS),
-    "copying": _on_corpus("How much is copied", "generate", infinigram.copying),
-    "zeros": _on_corpus("The unbounded model's zeros", "generate", infinigram.zeros),
-    "suffixes": _on_corpus("The suffix array", "generate", infinigram.suffix_array, "query"),
-    "game": Part("Guess my next key", "game", game.game, game.SETTINGS),
-    "practice": Part(
-        "Practice", "practice", practice.practice, ("topic", "question", "focus", "own_corpus")
-    ),
-    "exam": Part("Exam", "practice", exam.exam, ("exam",)),
-    "explain": Part("Why does my answer differ?", "practice", explain.explain, explain.SETTINGS),
+    name: part
+    for module in (
+        widget,
+        sparsity,
+        choosing_alpha,
+        methods,
+        continuations,
+        scoreboard,
+        writing,
+        infinigram,
+        game,
+        practice,
+        exam,
+        explain,
+    )
+    for name, part in module.PARTS.items()
 }
 
 
-def parts() -> dict[str, Part]:
-    return _PARTS | {_QUIZ + name: _quiz(name) for name in quiz_files()}
+def parts(folders: Folders) -> dict[str, Part]:
+    return _PARTS | {_QUIZ + name: _quiz(name) for name in quiz_files(folders)}
 
 
 def no_such_part(name: str) -> str:
-    return f"The address names the part {quoted(name)}. The parts are: {', '.join(parts())}."
+    known = ", ".join(parts(visit().hosting.folders))
+    return f"The address names the part {quoted(name)}. The parts are: {known}."
 
 
 def _quiz(name: str) -> Part:

@@ -2,21 +2,45 @@
 
 import ipaddress
 import socket
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 import psutil
 import streamlit as st
 
+from lesson.support.folders import OURS, Folders
 
-@dataclass
+
+@dataclass(frozen=True, eq=False)
 class Hosting:
-    corpora: dict[str, Path] = field(default_factory=dict)  # from --corpus
+    folders: Folders = OURS
     public_url: str | None = None
     megabytes: int = 2_000  # for all learners' own texts together
 
+    def room_addresses(self, host: str, port: int) -> list[str]:
+        """Where other people can open the lesson; none if it listens on this computer alone."""
+        if self.public_url:
+            return [self.public_url]
+        if host not in ("0.0.0.0", "::"):
+            return [] if is_loopback(host) else [address(host, port)]
+        running = {name for name, state in psutil.net_if_stats().items() if state.isup}
+        own = [
+            found.address
+            for name, addresses in psutil.net_if_addrs().items()
+            for found in addresses
+            if name in running and found.family == socket.AF_INET and not is_loopback(found.address)
+        ]
+        # Container bridges and self-assigned addresses are the least likely to be the room's.
+        own.sort(key=lambda ip: ip.startswith(("172.17.", "169.254.")))
+        return [address(ip, port) for ip in own]
 
-HOSTING = Hosting()
+    def who_can_reach(self, host: str) -> str:
+        if is_loopback(host) and not self.public_url:
+            return "Only this computer can open the lesson. To serve a room, add --host 0.0.0.0."
+        whom = "that address" if self.public_url else "this computer over its networks"
+        return (
+            f"Anyone who can reach {whom} can now open the lesson, with no password, and read the "
+            "corpora and quizzes that it offers. A learner's own text stays theirs."
+        )
 
 
 def is_loopback(host: str) -> bool:
@@ -33,31 +57,3 @@ def base_path() -> str:
 
 def address(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}{base_path()}"
-
-
-def room_addresses(host: str, port: int) -> list[str]:
-    """Where other people can open the lesson; none if it listens on this computer alone."""
-    if HOSTING.public_url:
-        return [HOSTING.public_url]
-    if host not in ("0.0.0.0", "::"):
-        return [] if is_loopback(host) else [address(host, port)]
-    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    own = [
-        found.address
-        for name, addresses in psutil.net_if_addrs().items()
-        for found in addresses
-        if name in running and found.family == socket.AF_INET and not is_loopback(found.address)
-    ]
-    # Container bridges and self-assigned addresses are the least likely to be the room's network.
-    own.sort(key=lambda ip: ip.startswith(("172.17.", "169.254.")))
-    return [address(ip, port) for ip in own]
-
-
-def who_can_reach(host: str) -> str:
-    if is_loopback(host) and not HOSTING.public_url:
-        return "Only this computer can open the lesson. To serve a room, add --host 0.0.0.0."
-    whom = "that address" if HOSTING.public_url else "this computer over its networks"
-    return (
-        f"Anyone who can reach {whom} can now open the lesson, with no password, and read the "
-        "corpora and quizzes that it offers. A learner's own text stays theirs."
-    )

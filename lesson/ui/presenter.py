@@ -1,17 +1,19 @@
 """The projector's view: one part at a time, in large type, with no prose."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import segno
 import streamlit as st
+from pydantic import Field
 
 from lesson.ui import catalogue
-from lesson.ui.hosting import room_addresses, who_can_reach
-from lesson.ui.state import settings
-from lesson.ui.state.visit import passing
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import passing, visit
 from lesson.ui.tries import TRIES
-from lesson.ui.views import browser, controls, questions, safe
+from lesson.ui.views import browser, controls, safe
 from lesson.ui.views.safe import tag
+
+settings.declare(part=str, predict=bool, step=Annotated[int, Field(ge=1, le=99)])
 
 _ROOM = "room"
 _STEPS = list(TRIES.values())
@@ -19,13 +21,13 @@ _STEPS = list(TRIES.values())
 
 def _go(step: int) -> None:
     step = max(1, min(step, len(_STEPS)))
-    questions.set_widget(_STEPS[step - 1].settings)
+    shelf.open_in_widget(_STEPS[step - 1].settings)
     settings.update(part="widget", step=step)
 
 
 def present(home: Any) -> None:
     browser.style("presenter.css")
-    parts = catalogue.parts()
+    parts = catalogue.parts(visit().hosting.folders)
     titles = {name: part.title for name, part in parts.items()} | {_ROOM: "Join on your phone"}
     if (name := settings.get("part", "widget")) not in titles:
         safe.problem(catalogue.no_such_part(name))
@@ -38,7 +40,7 @@ def present(home: Any) -> None:
     if step:
         titles["widget"] = f"{step} / {len(_STEPS)} · {_STEPS[step - 1].title}"
     host = st.get_option("server.address") or "0.0.0.0"
-    addresses = room_addresses(host, st.get_option("server.port"))
+    addresses = visit().hosting.room_addresses(host, st.get_option("server.port"))
     opening = _ROOM if addresses and not step else "widget"
     with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
         name = controls.choice("Part", "part", opening, titles, label_visibility="collapsed")
@@ -59,5 +61,7 @@ def _room(host: str, addresses: list[str]) -> None:
         safe.show(
             tag("div.room", tag("img", src=code, alt=f"QR code for {address}"), tag("p", address))
         )
-    others = [f"If that does not open, try {', '.join(addresses[1:])}."] * (len(addresses) > 1)
-    safe.show(safe.notes([who_can_reach(host), *others]))
+    others = (
+        [f"If that does not open, try {', '.join(addresses[1:])}."] if len(addresses) > 1 else []
+    )
+    safe.show(safe.notes([visit().hosting.who_can_reach(host), *others]))

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from lesson.ui import catalogue, internals
+from lesson.ui import catalogue
 from lesson.ui.article import article
+from lesson.ui.hosting import Hosting
 from lesson.ui.presenter import present
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import PAGE, passing, visit
@@ -13,6 +14,7 @@ from lesson.ui.views import browser, controls, safe
 from lesson.ui.views.connection import connect
 
 _MODES = {"practice": "Practice", "exam": "Exam", "explain": "Why does my answer differ?"}
+settings.declare(mode=settings.one_of(_MODES))
 
 
 def _practice() -> None:
@@ -22,15 +24,15 @@ def _practice() -> None:
 
 def _embed() -> None:
     browser.style("embed.css")
-    name, parts = settings.get("part", "widget"), catalogue.parts()
+    name, parts = settings.get("part", "widget"), catalogue.parts(visit().hosting.folders)
     if name not in parts:
         safe.problem(catalogue.no_such_part(name))
     elif catalogue.corpus_bar(parts[name].page):
         catalogue.show(name)
 
 
-def run() -> None:
-    internals.forbid_address_lookups()
+def run(hosting: Hosting) -> None:
+    visit().hosting = hosting
     st.set_page_config("N-gram language models", "📊", "wide")
     home = st.Page(partial(article, "lesson"), title="Lesson", url_path="lesson", default=True)
     pages = [

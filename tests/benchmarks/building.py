@@ -11,7 +11,6 @@ from pathlib import Path
 import lesson
 from lesson.counting import Counts
 from lesson.options import Options
-from lesson.smoothing import build_model
 from lesson.text.ids import Text
 from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import (
@@ -34,7 +33,7 @@ def encoded(lines):
 
 def build(text, n):
     fresh = Text(text.tokenizer, text.vocabulary, text.ids)
-    return build_model(Counts(fresh), Options(n=n, smoothing="modified-kneser-ney"))
+    return Options(n=n, smoothing="modified-kneser-ney").model(Counts(fresh))
 
 
 def lmplz(folder, n, repeats):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from lesson.corpus.source import find
+from lesson.corpus.finding import find
 from lesson.quiz.grading import grade
 from lesson.quiz.question import numbers_in
 from lesson.quiz.templates import TOPICS, generate

@@ -20,7 +20,7 @@ class Client:
     def __init__(self, server, socket, page, query):
         self.server, self.socket, self.page, self.query = server, socket, page, query
         self.controls, self.cached, self.said = {}, set(), ""
-        self.order, self.script, self.answered = 2, "", 0
+        self.n, self.script, self.answered = 2, "", 0
 
     async def _reply(self):
         """Read until the run ends, and any that the server has queued behind it."""
@@ -77,8 +77,8 @@ class Client:
         )
 
     async def move(self):
-        self.order = random.choice([n for n in range(1, 6) if n != self.order])
-        return await self.use({"Order n": {"double_array_value": {"data": [self.order]}}})
+        self.n = random.choice([n for n in range(1, 6) if n != self.n])
+        return await self.use({"Order n": {"double_array_value": {"data": [self.n]}}})
 
     async def upload(self, data, share=1.0):
         """Send a text, or a share of it, in pieces as texts.js does."""

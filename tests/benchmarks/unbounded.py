@@ -11,7 +11,8 @@ from pathlib import Path
 import lesson
 from lesson.conventions import PRESETS
 from lesson.counting import Counts
-from lesson.smoothing import AddAlpha
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Tuning
 from lesson.text.ids import START, Text
 from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import cpu, generated, peak_memory, ratio, row, sotu, written
@@ -27,7 +28,7 @@ def beside_tokengrams():
         ratio(cpu(lambda: Counts(text)), cpu(lambda: InMemoryIndex(ids, vocab=size))),
     )
 
-    sampler = lesson.Sampler(AddAlpha(Counts(text), None, PRESETS["textbook"], 0))
+    sampler = lesson.Sampler(AddAlpha(Counts(text), None, PRESETS["textbook"], Tuning(0)))
     peer, lengths = InMemoryIndex(ids, vocab=size), []
     ours = cpu(
         lambda: lengths.extend(len(sampler.generate("", 200, seed).tokens) for seed in range(500)),
@@ -47,7 +48,9 @@ def indexed(folder, tokens):
     )
     seconds, counts = time.monotonic() - began, lesson.load(index).counts
     arrays = [
-        array for shard in counts.arrays for array in (shard.tokens, shard.suffixes, shard.starts)
+        array
+        for shard in counts.parts
+        for array in (shard.tokens, shard.suffixes, shard.text.starts)
     ]
     read = sum(sum(array.checked) for array in arrays)
     queries = [" ".join(line.split()[:3]) for line in generated(100_000, seed=1)][:2000]

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lesson.cli import main
+from lesson.support.folders import OURS
 from lesson.ui.catalogue import parts
 from lesson.ui.tries import TRIES
 from tests.conftest import ROOT, example
@@ -80,7 +81,7 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
 
 def test_every_part_stands_alone(visit):
     me = visit("game")
-    for name in parts():
+    for name in parts(OURS):
         me.open(f"embed?embed=true&part={name}&corpus=wiki")
         expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
         expect(me.part(name)).to_be_visible()

@@ -153,7 +153,7 @@ def test_a_toy_corpus_is_edited_in_place(visit):
 def test_bad_input_is_named_and_loses_nothing(visit):
     me = visit("?n=ninety&alpha=-1&corpus=/etc/hosts&tokens=x&word=a+b")
     for text in (
-        "gives n as “ninety”",
+        "gives n as “ninety”. It should be a valid integer",
         "gives alpha as “-1”",
         "names the corpus",
         "not one word",

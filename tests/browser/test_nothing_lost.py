@@ -129,8 +129,8 @@ def results_match_the_controls(me):
         )
 
     corpus = lesson.load(shown("combobox", "Corpus"))
-    order, alpha = int(shown("slider", "Order n")), float(shown("slider", "Smoothing α"))
-    model = corpus.model(n=order, alpha=alpha)
+    n, alpha = int(shown("slider", "Order n")), float(shown("slider", "Smoothing α"))
+    model = corpus.model(n=n, alpha=alpha)
     ratio = model.ratio(shown("textbox", "Context"), shown("combobox", "Choose a"))
     context = corpus.counts.tokenizer.label(ratio.context)
     name = f"P({ratio.token} | {context})" if context else f"P({ratio.token})"
@@ -139,7 +139,7 @@ def results_match_the_controls(me):
     assert not ratio.in_vocabulary or working.endswith(figures.probability(ratio.value))
     scored = lesson.score(model, shown("textbox", "Held-out text"))
     assert figures.perplexity(scored.perplexity) in widget.locator(".figures").inner_text()
-    assert int(me.address.get("n", corpus.options.n)) == order
+    assert int(me.address.get("n", corpus.options.n)) == n
     assert float(me.address.get("alpha", 1)) == alpha
 
 

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import lesson
 from lesson.corpus.source import Source
 from lesson.quiz.library import load_quiz
-from lesson.smoothing import AddAlpha
 from lesson.text.files import Document
 
 SAM = "Sam ran. Sam sat.\nSam sat. Bob ran."
@@ -46,7 +45,7 @@ def doors(cli, write, tmp_path_factory):
             "heldout_files": cli("perplexity", described)["perplexity"],
             "quiz": load_quiz(quiz).questions[0].key.value,
             "notebook": lesson.score(notebook.model(), text).perplexity,
-            "page": lesson.score(AddAlpha.of(counts, notebook.options), text).perplexity,
+            "page": lesson.score(notebook.options.add_alpha(counts), text).perplexity,
         }
         explained = cli("explain", corpus, "--text", text, "--answer", found["--text"], *flags)
         assert explained["verdict"] == "correct"

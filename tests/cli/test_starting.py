@@ -8,9 +8,8 @@ import sys
 import pytest
 
 import lesson
-from lesson.corpus.source import bundled_corpora
 from lesson.quiz.library import load_quiz
-from lesson.support import folders
+from lesson.support.folders import Folders
 from lesson.ui.server import launcher
 from tests.conftest import ROOT
 
@@ -41,7 +40,6 @@ def test_quiz_commands_see_a_folder_of_corpora(cli, write):
     assert cli("check", quiz, *mine) == {"questions": 1}
     assert cli("grade", quiz, 1, "1/2", *mine)["verdict"] == "correct"
     assert "<quiz>" in cli.text("export", quiz, "--format", "moodle", *mine)
-    assert "fish" not in bundled_corpora()
 
 
 @pytest.mark.parametrize("name", ["exam", "concepts"])
@@ -49,25 +47,26 @@ def test_a_teachers_file_does_not_replace_ours(write, name):
     ours = load_quiz(name).title
     write("corpora/fish.txt", "red fish")
     corpora, quiz = write("corpora/wiki.txt", "red sea").parent, write(f"quizzes/{name}.toml", QUIZ)
-    with folders.added(corpora, quiz.parent) as notes:
-        assert (load_quiz(name).title, load_quiz(f"my-{name}").title) == (ours, "Mine")
-        assert [lesson.load(each).counts.count("sea") for each in ("wiki", "my-wiki")] == [0, 1]
-        assert lesson.load("my-wiki").source.name == "my-wiki"
+    folders = Folders(corpora, quiz.parent)
+    titles = [load_quiz(each, folders=folders).title for each in (name, f"my-{name}")]
+    both = [lesson.load(each, folders=folders) for each in ("wiki", "my-wiki")]
+    assert titles == [ours, "Mine"]
+    assert [(c.source.name, c.counts.count("sea")) for c in both] == [("wiki", 0), ("my-wiki", 1)]
+    notes = folders.clashes()
     assert "offered as my-wiki" in notes[0]
     assert f"offered as my-{name}" in notes[1]
 
 
 def test_our_own_folders_clash_with_nothing():
-    with folders.added(ROOT / "corpora", ROOT / "quizzes") as notes:
-        assert notes == []
+    assert Folders(ROOT / "corpora", ROOT / "quizzes").clashes() == []
 
 
 def test_serve_offers_both_and_says_so(cli, write, monkeypatch):
-    monkeypatch.setattr(launcher.HOSTING, "corpora", {})
-    monkeypatch.setattr(launcher, "launch", lambda *arguments: None)
+    served = []
+    monkeypatch.setattr(launcher, "launch", lambda hosting, *rest: served.append(hosting.folders))
     path = write("wiki.csv", "one,two\nthe red fish swam,the blue sea rose")
     assert "offered as my-wiki" in cli.text("serve", "--corpus", path, "--column", "two")
-    assert lesson.load(launcher.HOSTING.corpora["my-wiki"]).counts.count("blue sea") == 1
+    assert lesson.load("my-wiki", folders=served[0]).counts.count("blue sea") == 1
 
 
 def python(*arguments, **environment):

@@ -1,14 +1,15 @@
 """What `generate` writes, and the word rule behind it."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
 import lesson
 from lesson.combining import combine
+from lesson.concordance import places_of
 from lesson.index.manifest import Manifest
 from lesson.text.tokens import Tokenizer
+from tests.conftest import ROOT
 
 PROSE = [
     "The U.S. has a never-ending debt - and I owe $5 (or 2%) of it.",
@@ -87,7 +88,7 @@ def test_unk_in_capitals_is_the_one_unknown_word(options):
 
 @pytest.fixture
 def old_index(cli, write, tmp_path):
-    folder = shutil.copytree(Path(__file__).with_name("index-format-1"), tmp_path / "old")
+    folder = shutil.copytree(ROOT / "tests/index/format-1", tmp_path / "old")
     cli("index", write("more.txt", "the U.S. won"), "--out", folder)
     return folder
 
@@ -113,7 +114,7 @@ def test_a_place_names_its_corpus_and_calls_a_story_a_document(write):
     stories = write("tales.txt", "Sam ran. Bob sat.<|endoftext|>Al hid. Al won.")
     toys = combine([lesson.load("wiki"), lesson.load("exam")])
     counts = combine([toys, lesson.load(stories, split="documents")]).counts
-    assert [counts.find(word).places(1)[0].where for word in ("mat", "relax", "won")] == [
+    assert [places_of(counts.find(word), 1)[0].where for word in ("mat", "relax", "won")] == [
         "wiki, sentence 1",
         "exam, sentence 3",
         "tales.txt, document 2",

@@ -19,7 +19,7 @@ runs = st.lists(
 
 def play(runs, alpha=1):
     game = Game(alpha=alpha)
-    for game.order, game.window, keys in runs:
+    for game.n, game.window, keys in runs:
         game.press(keys)
     return game
 
@@ -29,10 +29,10 @@ def test_each_key_is_scored_on_its_own_window_under_the_alpha_chosen_last(runs, 
     game, before, factors = play(runs, alpha=2), "", []
     guesses = [press.guess for press in game.presses]
     game.alpha, alpha = float(alpha), Fraction(alpha)
-    for order, window, keys in runs:
+    for n, window, keys in runs:
         for key in keys:
             oracle = Oracle([before[-window:]], "wiki")
-            after = oracle.followers(oracle.context(before[-window:], order))
+            after = oracle.followers(oracle.context(before[-window:], n))
             below = after.total() + 4 * alpha
             factors.append((after[key] + alpha) / below if below else None)
             assert after[guesses[len(before)]] == max(after.values(), default=0)
@@ -43,10 +43,10 @@ def test_each_key_is_scored_on_its_own_window_under_the_alpha_chosen_last(runs, 
 
 
 @given(st.text(KEYS, max_size=30), st.integers(1, 4), st.integers(1, 12))
-def test_the_table_is_a_fresh_count_of_the_window(keys, order, window):
-    table = play([(order, window, keys)]).table()
+def test_the_table_is_a_fresh_count_of_the_window(keys, n, window):
+    table = play([(n, window, keys)]).table()
     cells = {(*h, key): count for h, row in table.items() for key, count in row.items() if count}
-    assert cells == Oracle([list(keys[-window:])], "wiki").grams(order)
+    assert cells == Oracle([list(keys[-window:])], "wiki").grams(n)
 
 
 @given(st.text(KEYS, max_size=20))
@@ -61,7 +61,7 @@ def test_forgetting_helps_after_a_change_of_habit():
 
 @given(runs)
 def test_a_restored_game_is_the_one_played_key_by_key(runs):
-    game = play([(order, window, key) for order, window, keys in runs for key in keys])
+    game = play([(n, window, key) for n, window, keys in runs for key in keys])
     restored = Game.restored(game.saved())
     for each in (game, restored):
         each.press("wad")

@@ -21,7 +21,7 @@ def test_sparsity_equals_a_scan(corpus, text, n):
 
 
 def test_adjusted_counts_keep_each_rows_total():
-    cells = studies.bigram_table(lesson.load("wiki").counts, PRESETS["wiki"], 1)
+    cells = studies.bigram_table(lesson.load("wiki"), 1)
     row = {cell.token: cell for cell in cells if cell.context == "the"}
     assert row["cat"][2:] == pytest.approx((3, 4 / 19, 40 / 19))
     assert sum(cell.adjusted for cell in row.values()) == pytest.approx(10)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lesson
+from lesson.concordance import places_of
 from lesson.index import building, stored_array, streaming
 from lesson.index.building import build_index
 from lesson.text import files
@@ -47,7 +48,7 @@ def test_a_real_file_read_in_blocks_counts_as_it_does_whole(cli, tmp_path, monke
     assert cli("next", tmp_path / "index", "-n", 1)["next"] == cli("next", path, "-n", 1)["next"]
     whole, indexed = lesson.load(path).counts, lesson.load(tmp_path / "index").counts
     rare = whole.vocabulary.words[-1]
-    assert indexed.find(rare).places(3) == whole.find(rare).places(3)
+    assert places_of(indexed.find(rare), 3) == places_of(whole.find(rare), 3)
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_a_packed_table_is_indexed_past_the_limit(cli, write, tmp_path, monkeypa
     assert "column “one”" in cli.text("next", tmp_path / "index", "--context", "a")
 
 
-@pytest.mark.parametrize("step", ["sort_suffixes", "write_durably"])
+@pytest.mark.parametrize("step", ["divsufsort", "write_durably"])
 def test_an_interrupted_build_leaves_the_earlier_index_whole(cli, index, write, monkeypatch, step):
     def interrupt(*arguments):
         raise KeyboardInterrupt
@@ -116,7 +117,7 @@ def test_opening_reads_no_block_and_a_count_reads_few(cli, write, tmp_path):
     text = "\n".join(f"w{n % 997} w{n % 101} w{n % 13}" for n in range(100_000))
     cli("index", write("big.txt", text), "--out", tmp_path / "index")
     counts = lesson.load(tmp_path / "index").counts
-    [shard] = counts.arrays
+    [shard] = counts.parts
     assert not any(shard.tokens.checked + shard.suffixes.checked)
     assert counts.count("w500 w96") == 1
     assert sum(shard.tokens.checked) < len(shard.tokens.checked) / 10
@@ -145,6 +146,6 @@ def test_an_index_generates_as_its_text_does(cli, index):
 
 
 def test_an_index_of_format_one_opens_whole(cli):
-    stored = Path(__file__).with_name("index-format-1")
+    stored = Path(__file__).with_name("format-1")
     assert after_a(cli, stored) == {"b": 2, "c": 1, "d": 1}
-    assert lesson.load(stored).counts.find("d").places(1)[0].where == "second.txt, sentence 1"
+    assert places_of(lesson.load(stored).counts.find("d"), 1)[0].where == "second.txt, sentence 1"

@@ -5,13 +5,15 @@ import json
 import pytest
 
 import lesson
-from lesson.corpus.source import Source, find
+from lesson.corpus.finding import find
+from lesson.corpus.source import Source
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.quiz.schema import KINDS, OnCorpus
 from lesson.quiz.templates import TOPICS, generate
+from lesson.support.folders import Folders
 from lesson.text.files import Document
-from lesson.ui.state.settings import COUNTING, PARSERS
+from lesson.ui.state.settings import COUNTING, parsed
 
 CORPUS_FILE = 'description = "Fish"\nsource = "Made up"\n'
 
@@ -71,15 +73,14 @@ def test_a_key_follows_a_questions_own_corpus(write):
         assert fish_in(quiz) == times
 
 
-def test_a_corpus_file_beside_the_quizzes_is_not_a_quiz(write, monkeypatch, tmp_path):
+def test_a_corpus_file_beside_the_quizzes_is_not_a_quiz(write, tmp_path):
     ours = set(quiz_files())
     write("sea.toml", CORPUS_FILE + 'text = "one fish"')
     write("week1.toml", counting_fish("sea.toml"))
     write("broken.toml", "title = ")
     write("empty.toml", 'title = "No questions yet"')
-    monkeypatch.setenv("NGRAM_LESSON_QUIZZES", str(tmp_path))
-    assert set(quiz_files()) - ours == {"week1", "broken", "empty"}
-    assert fish_in("week1") == 1
+    assert set(quiz_files(Folders(quizzes=tmp_path))) - ours == {"week1", "broken", "empty"}
+    assert fish_in(tmp_path / "week1.toml") == 1
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_a_model_leaves_out_a_start_that_it_does_not_have_and_says_so(ask, kind,
 def assert_widget_shows_the_key(kind, question):
     """With the settings read as the page reads an address."""
     chosen, key = (
-        {name: PARSERS[name](text) for name, text in question.widget.items()},
+        {name: parsed(name, text) for name, text in question.widget.items()},
         question.key,
     )
     own = chosen["corpus"] == "own"

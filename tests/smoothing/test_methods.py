@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lesson
-from lesson.smoothing import add_alpha
+from lesson.scoring import training_perplexity
+from lesson.smoothing import METHODS, add_alpha
 from lesson.text.ids import Text
 from tests.brute_force import Oracle, contexts, heldouts, lines, perplexity, presets, sentences
 
@@ -18,7 +19,7 @@ def lambdas(n):
     return [Fraction(2 * k, (n + 1) * (n + 2)) for k in range(n + 1, 0, -1)]
 
 
-METHODS = {
+ORACLES = {
     "add-alpha": lambda o, n: lambda h, w: o.add_alpha(h, w, 1),
     "stupid-backoff": lambda o, n: o.stupid,
     "backoff": lambda o, n: o.katz,
@@ -41,21 +42,22 @@ def build(corpus, preset, n, smoothing):
 @given(sentences, presets, orders, contexts)
 def test_distributions_equal_exact_fractions_and_sum_to_one(smoothing, corpus, preset, n, context):
     oracle, model = Oracle(corpus, preset), build(corpus, preset, n, smoothing)
-    exact = METHODS[smoothing](oracle, n)
+    exact = ORACLES[smoothing](oracle, n)
     found = {row.token: row.probability for row in model.next(context).top()}
     assert found == pytest.approx({w: exact(oracle.context(context, n), w) for w in oracle.V})
-    if smoothing != "stupid-backoff":
+    if model.gives_probabilities:
         assert sum(found.values()) == pytest.approx(1, abs=1e-12)
         assert found.get("<unk>", 1) > 0
-    if smoothing != "add-alpha":
-        assert {w: model.steps(context, w)[-1].value for w in oracle.V} == pytest.approx(found)
+    assert {w: model.steps(context, w)[-1].value for w in oracle.V} == pytest.approx(found)
 
 
-@pytest.mark.parametrize("smoothing", [name for name in METHODS if name != "stupid-backoff"])
+@pytest.mark.parametrize(
+    "smoothing", [name for name in METHODS if METHODS[name].gives_probabilities]
+)
 @given(sentences, presets, orders, heldouts)
 def test_every_factor_of_a_text_equals_its_exact_fraction(smoothing, corpus, preset, n, text):
     oracle = Oracle(corpus, preset)
-    factors = list(oracle.factors(text, n, METHODS[smoothing](oracle, n)))
+    factors = list(oracle.factors(text, n, ORACLES[smoothing](oracle, n)))
     scored = lesson.score(build(corpus, preset, n, smoothing), lines(text))
     assert scored.probabilities.tolist() == pytest.approx(factors)
     assert scored.perplexity == pytest.approx(perplexity(factors))
@@ -72,9 +74,11 @@ def test_add_alpha_by_search_and_by_table(corpus, preset, n, text, alpha, long_t
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(add_alpha, "_LONG_TEXT", long_text)
         scored = lesson.score(model, lines(text))
-    assert [ratio.value or 0 for ratio in scored.ratios()] == [p or 0 for p in exact(text)]
+    assert [model.ratio(*each).value or 0 for each in scored.tokens()] == [
+        p or 0 for p in exact(text)
+    ]
     assert scored.perplexity == pytest.approx(perplexity(exact(text)))
-    assert model.training_perplexity() == pytest.approx(perplexity(exact(corpus)))
+    assert training_perplexity(model) == pytest.approx(perplexity(exact(corpus)))
 
 
 def test_a_long_text_does_not_underflow():
@@ -138,3 +142,15 @@ def test_an_ngram_that_only_opens_sentences_is_explained():
     model = lesson.load("wiki").model(n=3, smoothing="modified-kneser-ney")
     assert model.steps("the", "cat")[-1].count == 0
     assert "only opens sentences" in model.next("the").notes[0]
+
+
+@pytest.mark.parametrize(
+    "smoothing", [name for name in METHODS if METHODS[name].gives_probabilities]
+)
+def test_every_score_shows_its_working_and_takes_a_list_of_tokens(smoothing):
+    model = lesson.load("wiki").model(smoothing=smoothing)
+    scored = lesson.score(model, ["The", "dog", "sat"])
+    assert scored.perplexity == lesson.score(model, "the dog sat").perplexity
+    assert [scored.steps(at)[-1].value for at in range(3)] == pytest.approx(scored.probabilities)
+    with pytest.raises(lesson.LessonError, match="each item must be one word"):
+        lesson.score(model, ["the dog", "the cat"])

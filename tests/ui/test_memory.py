@@ -10,7 +10,7 @@ import lesson
 from lesson.corpus.source import Source
 from lesson.options import Options
 from lesson.text.files import Document
-from lesson.ui import hosting, internals
+from lesson.ui import internals
 from lesson.ui.state import holdings
 from lesson.ui.state.heavy_work import politely
 from lesson.ui.state.readings import counted
@@ -19,13 +19,12 @@ from lesson.ui.state.readings import counted
 @pytest.fixture
 def learner(monkeypatch):
     """Becomes a new learner, or one met before, on a server with 1 MB that everyone has left."""
-    monkeypatch.setattr(hosting.HOSTING, "megabytes", 1)
     monkeypatch.setattr(holdings, "_everyone", set())
     monkeypatch.setattr(holdings, "_sweep_forever", lambda: None)
     monkeypatch.setattr(internals, "is_connected", lambda session: False)
 
     def become(who=None):
-        who = who or holdings.Holdings("a session")
+        who = who or holdings.Holdings("a session", megabytes=1)
         monkeypatch.setattr(holdings, "mine", lambda: who)
         return who
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 
 from lesson.support.memo import remembered
-from lesson.ui import hosting
+from lesson.ui.hosting import Hosting
 from tests.conftest import ROOT
 from tests.serving import free_port, lesson_server, running
 
@@ -55,12 +55,12 @@ def test_the_rooms_addresses_come_from_the_network_cards(monkeypatch):
         "net_if_stats",
         lambda: {name: SimpleNamespace(isup=name != "down0") for name in cards},
     )
-    assert hosting.room_addresses("0.0.0.0", 80) == [
+    assert Hosting().room_addresses("0.0.0.0", 80) == [
         "http://192.0.2.7:80/",
         "http://172.17.0.1:80/",
     ]
-    assert hosting.room_addresses("127.0.0.1", 80) == []
-    assert "Anyone who can reach this computer" in hosting.who_can_reach("0.0.0.0")
+    assert Hosting().room_addresses("127.0.0.1", 80) == []
+    assert "Anyone who can reach this computer" in Hosting().who_can_reach("0.0.0.0")
 
 
 def test_work_is_done_once_when_everyone_asks_at_once():

@@ -43,9 +43,9 @@ class Markup:
         corpus = "<br>".join(map(self, question.corpus))
         small = " ".join(filter(None, [question.convention, precision]))
         return (
-            f"<blockquote>{corpus}</blockquote>" * bool(corpus)
+            (f"<blockquote>{corpus}</blockquote>" if corpus else "")
             + f"<div>{self(question.prompt)}</div>"
-            + f"<p><small>{self(small)}</small></p>" * bool(small)
+            + (f"<p><small>{self(small)}</small></p>" if small else "")
         )
 
     def solution(self, question: Question) -> str:

@@ -24,10 +24,10 @@ def moodle_xml(variants: Sequence[Quiz]) -> str:
         different = {(_html.question(each), str(each.key)): each for each in versions}
         path = ["$course$", "top", title.replace("/", "//")]
         if number == 1 or len(variants) > 1:
-            path += [f"Question {number}"] * (len(variants) > 1)
+            path += [f"Question {number}"] if len(variants) > 1 else []
             _text(SubElement(root, "question", type="category"), "category", "/".join(path))
         for variant, question in enumerate(different.values(), 1):
-            name = f"{title} {number}" + f", variant {variant}" * (len(different) > 1)
+            name = f"{title} {number}" + (f", variant {variant}" if len(different) > 1 else "")
             root.append(_question(question, name))
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"

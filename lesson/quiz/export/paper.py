@@ -73,7 +73,7 @@ def _solved(question: Question) -> str:
 def _page(variants: Sequence[Quiz], suffix: str, ending: Callable[[Question], str]) -> str:
     sections = []
     for number, quiz in enumerate(variants, 1):
-        title = _html(quiz.title) + f", variant {number}" * (len(variants) > 1) + suffix
+        title = _html(quiz.title) + (f", variant {number}" if len(variants) > 1 else "") + suffix
         items = "\n".join(f"<li>{_html.question(q)}{ending(q)}</li>" for q in quiz.questions)
         sections.append(
             f"<section><h1>{title}</h1><div>{_html(quiz.description)}</div><ol>\n{items}\n</ol></section>"

@@ -5,16 +5,19 @@ from functools import cache
 
 import numpy as np
 
+from lesson.concordance import places_of
 from lesson.conventions import Convention
 from lesson.corpus.source import Corpus
+from lesson.notation import gram
 from lesson.quiz import schema
 from lesson.quiz.other_conventions import slips_by_convention
 from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
 from lesson.quiz.solving.showing import in_widget
-from lesson.quiz.solving.wording import gram, one_token
+from lesson.quiz.solving.wording import one_token
 from lesson.smoothing.model import Prediction
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import counted
+from lesson.tables import tables_of
 from lesson.text.tokens import END_MARKER, START_MARKER
 
 _TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
@@ -23,10 +26,10 @@ _FINAL = "That includes places where the context ends a sentence. Nothing follow
 
 
 def _why_never(
-    tokens: Sequence[str], corpus: Corpus, rules: Convention, followed: bool = False
+    tokens: Sequence[str], corpus: Corpus, convention: Convention, followed: bool = False
 ) -> str | None:
     """The text is stored with both markers, but only the convention's own may be counted."""
-    for marker, used in ((START_MARKER, rules.start), (END_MARKER, rules.end)):
+    for marker, used in ((START_MARKER, convention.start), (END_MARKER, convention.end)):
         if marker in tokens and not used:
             return f"This convention has no {marker}."
     if START_MARKER in tokens[1:] or END_MARKER in (tokens if followed else tokens[:-1]):
@@ -40,56 +43,56 @@ def _why_never(
 def count(spec: schema.Count, corpus: Corpus) -> Question:
     if spec.ngram:
         return _one_ngram(spec.ngram, corpus)
-    tables, rules = corpus.counts.in_memory("A quiz"), corpus.options.rules
-    label = tables.tokenizer.label
-    context = tables.tokenizer.typed(spec.context or "")
-    order = len(context) + 1 if spec.context else corpus.options.order or 2
-    match = tables.match(tables.vocabulary.ids(context))
+    tables, convention = tables_of(corpus.counts), corpus.convention
+    label = corpus.counts.tokenizer.label
+    context = corpus.counts.tokenizer.typed(spec.context or "")
+    n = len(context) + 1 if spec.context else corpus.options.fixed_n or 2
+    match = corpus.counts.match(tables.vocabulary.ids(context))
 
     @cache
     def tokens_and_types(start: bool, end: bool) -> tuple[int, int]:
         if _why_never(context, corpus, Convention(start, end), followed=True):
             return 0, 0
-        counts = match.followers(end).counts if context else tables.counted(order, start, end)
+        counts = match.followers(end).counts if context else tables.counted(n, start, end)
         return int(counts.sum()), int(np.count_nonzero(counts))
 
     def answer(theirs: Convention) -> int:
         return tokens_and_types(theirs.start, theirs.end)[spec.distinct]
 
-    never = _why_never(context, corpus, rules, followed=True)
-    tokens, types = tokens_and_types(rules.start, rules.end)
-    slips = list(slips_by_convention(rules, answer))
+    never = _why_never(context, corpus, convention, followed=True)
+    tokens, types = tokens_and_types(convention.start, convention.end)
+    slips = list(slips_by_convention(convention, answer))
     if spec.distinct:
         slips.insert(0, Slip("tokens-for-types", tokens, _TOKENS_FOR_TYPES))
     else:
         slips.insert(0, Slip("types-for-tokens", types, _TYPES_FOR_TOKENS))
         if context and not never and match.count != tokens:
             slips.insert(0, Slip("final-context", match.count, _FINAL))
-    key = NumberKey(answer(rules), is_count=True, slips=slips)
-    things = f"different {gram(order)}s" if spec.distinct else f"{gram(order)} tokens"
+    key = NumberKey(answer(convention), is_count=True, slips=slips)
+    things = f"different {gram(n)}s" if spec.distinct else f"{gram(n)} tokens"
     if context:
         prompt = f"How many {things} begin with {quoted(label(context))}?"
-        steps = [never or _followers_step(corpus.model(n=order).next(context))]
+        steps = [never or _followers_step(corpus.model(n=n).next(context))]
     else:
         prompt = f"How many {things} does the corpus hold?"
-        counts = tables.counted(order, rules.start, rules.end)
+        counts = tables.counted(n, convention.start, convention.end)
         rows = np.flatnonzero(counts).tolist()
-        listed = [f"{label(tables.ngram(order, row))} ({counts[row]})" for row in rows[:40]]
-        steps = [f"The {gram(order)}s, with their counts: {_listing(listed, len(rows))}."]
-    steps.append(f"That is {counted(tokens, 'token')}, of {types:,} different {gram(order)}s.")
+        listed = [f"{label(tables.ngram(n, row))} ({counts[row]})" for row in rows[:40]]
+        steps = [f"The {gram(n)}s, with their counts: {_listing(listed, len(rows))}."]
+    steps.append(f"That is {counted(tokens, 'token')}, of {types:,} different {gram(n)}s.")
     shown = context and not (never or spec.distinct)
-    typed = tables.tokenizer.typeable(context)
+    typed = corpus.counts.tokenizer.typeable(context)
     return Question(
         prompt,
         key,
         [*steps, f"The answer is {key}."],
         "Write in the markers that the convention has, then go through one sentence at a time.",
-        widget=in_widget(corpus, order, alpha=0, context=typed) if shown else {},
+        widget=in_widget(corpus, n, alpha=0, context=typed) if shown else {},
     )
 
 
 def _one_ngram(ngram: str, corpus: Corpus) -> Question:
-    tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
+    tokenizer, convention = corpus.counts.tokenizer, corpus.convention
     tokens = tokenizer.typed(ngram)
     if not tokens:
         raise LessonError("field ngram: it holds no token. Give one or more words.")
@@ -98,9 +101,11 @@ def _one_ngram(ngram: str, corpus: Corpus) -> Question:
     def answer(theirs: Convention) -> int:
         return 0 if _why_never(tokens, corpus, theirs) else match.count
 
-    never = _why_never(tokens, corpus, rules)
-    key = NumberKey(answer(rules), is_count=True, slips=list(slips_by_convention(rules, answer)))
-    places = _listing([place.where for place in match.places(10)], match.count)
+    never = _why_never(tokens, corpus, convention)
+    key = NumberKey(
+        answer(convention), is_count=True, slips=list(slips_by_convention(convention, answer))
+    )
+    places = _listing([place.where for place in places_of(match, 10)], match.count)
     shown = not never and tokens[-1] != START_MARKER  # the widget counts what can be predicted
     context, word = tokenizer.typeable(tokens[:-1]), tokens[-1]
     return Question(
@@ -156,7 +161,7 @@ def likeliest(spec: schema.Likeliest, corpus: Corpus) -> Question:
 
     winners = " and ".join(quoted(tokenizer.label([token])) for token in best)
     return Question(
-        f"Which token does a {gram(corpus.options.order or 0)} model find likeliest after "
+        f"Which token does a {gram(corpus.options.fixed_n or 0)} model find likeliest after "
         f"{quoted(tokenizer.label(tokenizer.typed(spec.context)))}?"
         + (" If several tie, any of them is right." if spec.accept_ties else ""),
         ChoiceKey([choice(token) for token in tokens]),

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from lesson.notation import gram, p_of
 from lesson.quiz import schema
 from lesson.quiz.question import (
     Choice,
@@ -14,7 +15,7 @@ from lesson.quiz.question import (
     WordKey,
     Working,
 )
-from lesson.quiz.solving.wording import fraction, gram, p_of, perplexity_steps
+from lesson.quiz.solving.wording import fraction, perplexity_steps
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
@@ -84,43 +85,41 @@ def from_probabilities(spec: schema.GivenProbabilities) -> Question:
 
 
 def possible(spec: schema.Possible) -> Question:
-    size, order = spec.vocabulary_size, spec.n
-    if size**order >= 10**15:
+    size, n = spec.vocabulary_size, spec.n
+    if size**n >= 10**15:
         raise LessonError("field n: the answer would have over 15 digits. Lower n or the size.")
     slips = [
         Slip(
             "multiplied",
-            size * order,
+            size * n,
             "Each place multiplies the choices by |V|.",
-            f"{size:,} × {order}",
+            f"{size:,} × {n}",
         ),
         Slip(
             "contexts-only",
-            size ** (order - 1),
+            size ** (n - 1),
             "That counts the contexts alone. The last word varies too.",
         ),
         Slip(
             "no-repeats",
-            math.perm(size, order),
+            math.perm(size, n),
             "That forbids a word from occurring twice in one n-gram.",
         ),
         Slip(
             "wrong-order",
-            size ** (order + 1),
+            size ** (n + 1),
             "That has one place too many. The n includes the last word.",
         ),
     ]
     if size <= 30:
-        slips.append(
-            Slip("swapped-power", order**size, "The base and the power have changed places.")
-        )
-    key = NumberKey(size**order, is_count=True, slips=slips)
+        slips.append(Slip("swapped-power", n**size, "The base and the power have changed places."))
+    key = NumberKey(size**n, is_count=True, slips=slips)
     return Question(
-        f"A vocabulary has {size:,} words. How many different {gram(order)}s are possible?",
+        f"A vocabulary has {size:,} words. How many different {gram(n)}s are possible?",
         key,
         [
-            f"Each of the {order} places can hold any of the {size:,} words.",
-            f"{' × '.join([f'{size:,}'] * order)} = {key}.",
+            f"Each of the {n} places can hold any of the {size:,} words.",
+            f"{' × '.join([f'{size:,}'] * n)} = {key}.",
         ],
         "How many choices are there for the first word? And then for the second?",
         "Convention: words only, with no <s> or </s>.",

@@ -3,14 +3,17 @@
 import operator
 
 from lesson.corpus.source import Corpus
+from lesson.notation import gram, p_of
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
-from lesson.quiz.solving.wording import gram, one_token, p_of
-from lesson.smoothing.backoff import StupidBackoff
+from lesson.quiz.solving.wording import one_token
 from lesson.smoothing.interpolation import Interpolation
-from lesson.smoothing.recursion import Recursive, Step
+from lesson.smoothing.model import Step, Tuning
+from lesson.smoothing.recursion import Recursive
+from lesson.smoothing.stupid_backoff import StupidBackoff
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
+from lesson.tables import tables_of
 
 
 def _steps(model: Recursive, context: str, token: str) -> list[Step]:
@@ -22,10 +25,12 @@ def _steps(model: Recursive, context: str, token: str) -> list[Step]:
 
 def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
     weights, token = spec.weights, one_token(corpus, spec.word)
-    if corpus.options.rules.unknown:
+    if corpus.convention.unknown:
         raise LessonError("field convention: these weights leave nothing for <unk>. Use textbook.")
     try:
-        model = Interpolation(corpus.counts, len(weights), corpus.options.rules, weights)
+        model = Interpolation(
+            corpus.counts, len(weights), corpus.convention, Tuning(weights=weights)
+        )
     except LessonError as error:
         raise LessonError(f"field weights: {error}") from None
     steps, tokenizer = _steps(model, spec.context, token), corpus.counts.tokenizer
@@ -73,7 +78,7 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
 
 
 def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
-    model = StupidBackoff(corpus.counts, corpus.options.order, corpus.options.rules)
+    model = StupidBackoff(corpus.counts, corpus.options.fixed_n, corpus.convention)
     token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
     steps, factor = _steps(model, spec.context, token), model.unseen_weight
     misses = next((place for place, step in enumerate(steps) if step.count), None)
@@ -99,7 +104,7 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     ]
     lines.append(f"{quoted(label([*found.context, token]))} does occur: {found.own_working}.")
     return Question(
-        f"A {gram(model.order)} model uses stupid back-off with the factor {factor}. What score "
+        f"A {gram(model.n)} model uses stupid back-off with the factor {factor}. What score "
         f"does it give {quoted(label([token]))} after {quoted(label(steps[0].context))}?",
         key,
         [*lines, f"The score is {f'{factor} × ' * misses}{found.own_working} = {key}."],
@@ -108,16 +113,17 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
 
 
 def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
-    tables, rules = corpus.counts.in_memory("A quiz"), corpus.options.rules
-    token, label = one_token(corpus, spec.word), tables.tokenizer.label
+    tables, convention = tables_of(corpus.counts), corpus.convention
+    token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
     [token_id] = tables.vocabulary.ids([token])
     different, plain_counts = (
-        counting(1, rules.start, rules.end) for counting in (tables.continuations, tables.counted)
+        counting(1, convention.start, convention.end)
+        for counting in (tables.continuations, tables.counted)
     )
     if not plain_counts[token_id] or not different.any():
         raise LessonError(f"field word: {quoted(token)} ends no bigram. Choose one that does.")
     count, total = int(different[token_id]), int(different.sum())
-    bigrams = tables.counted(2, rules.start, rules.end)
+    bigrams = tables.counted(2, convention.start, convention.end)
     rows = ((tables.table(2).tokens == token_id) & (bigrams > 0)).nonzero()[0].tolist()
     before = ", ".join(label(tables.ngram(2, row)[:1]) for row in rows[:20])
 
@@ -125,7 +131,9 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
         return Slip(name, top / bottom, cause, f"{top}/{bottom}")
 
     occurrences = int(plain_counts[token_id])
-    after = len(tables.match([token_id]).followers(rules.end).ids) if token != "</s>" else 0
+    after = (
+        len(corpus.counts.match([token_id]).followers(convention.end).ids) if token != "</s>" else 0
+    )
     slips = [
         slip(
             "plain-unigram",

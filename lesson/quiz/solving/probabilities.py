@@ -4,18 +4,12 @@ import math
 from typing import Literal
 
 from lesson.corpus.source import Corpus
+from lesson.notation import p_of
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, RowKey, Working
 from lesson.quiz.solving.showing import in_widget
-from lesson.quiz.solving.wording import (
-    fraction,
-    model_name,
-    one_token,
-    p_of,
-    perplexity_steps,
-)
+from lesson.quiz.solving.wording import fraction, model_name, one_token, perplexity_steps
 from lesson.scoring import score
-from lesson.smoothing import AddAlpha
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 
@@ -25,7 +19,7 @@ MAX_FACTORS = 200
 def probability_key(
     corpus: Corpus, context: str, word: str, decimals: int | None = None
 ) -> NumberKey:
-    model = AddAlpha.of(corpus.counts, corpus.options)
+    model = corpus.options.add_alpha(corpus.counts)
     ratio = model.ratio(context, one_token(corpus, word))
     value = math.nan if ratio.value is None else ratio.value
     typed = corpus.counts.tokenizer.typed(context)
@@ -36,12 +30,13 @@ def probability_key(
 def text_key(
     corpus: Corpus, text: str, asks: Literal["product", "perplexity"], decimals: int | None = None
 ) -> NumberKey:
-    model = AddAlpha.of(corpus.counts, corpus.options)
+    model = corpus.options.add_alpha(corpus.counts)
     scored = score(model, text)
     if len(scored.places) > MAX_FACTORS:
         raise LessonError(f"field text: it has over {MAX_FACTORS} tokens. Shorten it.")
     factors, sentences = scored.probabilities.tolist(), list(scored.text.sentences())
-    working = Working(asks, factors, scored.length, list(scored.ratios()), model, (), sentences)
+    ratios = [model.ratio(*each) for each in scored.tokens()]
+    working = Working(asks, factors, scored.length, ratios, model, (), sentences)
     if asks == "product" and -math.inf < scored.log10_probability < -300:
         raise LessonError("field text: its probability is below 10⁻³⁰⁰. Shorten it.")
     value = scored.perplexity if asks == "perplexity" else math.prod(factors)

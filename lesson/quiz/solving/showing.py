@@ -1,12 +1,11 @@
 """The settings under which the lesson's widget shows a question's number."""
 
-from lesson.corpus.source import Corpus, from_text
-from lesson.counting import Counts
-from lesson.options import READING
-from lesson.quiz.solving.wording import PRINTABLE_TOKENS
+import math
 
-_MAX_ORDER = 8
-_MIN_ALPHA, _MAX_ALPHA = 1e-9, 1e6
+from lesson.corpus.finding import from_text
+from lesson.corpus.source import Corpus
+from lesson.options import MAX_N_IN_WIDGET, READING
+from lesson.quiz.solving.wording import PRINTABLE_TOKENS
 
 
 def in_widget(
@@ -14,9 +13,7 @@ def in_widget(
 ) -> dict[str, str]:
     """Empty where the widget cannot be given this corpus, order or α. It knows only add-α."""
     options = corpus.options.changed(n=n, alpha=alpha)
-    order_fits = options.order is not None and options.order <= _MAX_ORDER
-    alpha_fits = not options.alpha or _MIN_ALPHA <= options.alpha <= _MAX_ALPHA
-    if not (order_fits and alpha_fits and (settings := _naming(corpus))):
+    if (options.fixed_n or math.inf) > MAX_N_IN_WIDGET or not (settings := _naming(corpus)):
         return {}
     # The page starts from a corpus's own options, so a return to the usual must be spelt out.
     for name in READING:
@@ -31,11 +28,11 @@ def _naming(corpus: Corpus) -> dict[str, str]:
     source, counts = corpus.source, corpus.counts
     if source.bundled:
         return {"corpus": source.name}
-    if not isinstance(counts, Counts) or counts.word_count > PRINTABLE_TOKENS:
+    if counts.on_disk or counts.word_count > PRINTABLE_TOKENS:
         return {}
     text = "\n".join(document.text.strip() for document in source.documents)
     if len(source.documents) > 1:  # as one text, their sentences may end elsewhere
         joined = from_text(text, **{name: getattr(corpus.options, name) for name in READING})
-        if list(joined.counts.in_memory("A quiz").text.sentences()) != [*counts.text.sentences()]:
+        if list(joined.counts.whole.text.sentences()) != [*counts.whole.text.sentences()]:
             return {}
     return {"corpus": "own", "text": text}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lesson.corpus.source import Corpus
-from lesson.counting import Counts
+from lesson.notation import gram
 from lesson.options import Options
 from lesson.quiz.question import NumberKey, Question
 from lesson.smoothing.add_alpha import Ratio
@@ -16,18 +16,9 @@ from lesson.text.tokens import Tokenizer
 PRINTABLE_TOKENS = 300
 
 
-def gram(order: int) -> str:
-    return {1: "unigram", 2: "bigram", 3: "trigram"}.get(order, f"{order}-gram")
-
-
 def model_name(options: Options) -> str:
     smoothing = f"add-α smoothing, α = {plain(options.alpha)}" if options.alpha else "no smoothing"
-    return f"a {gram(options.order or 0)} model with {smoothing}"
-
-
-def p_of(token: str, context: Sequence[str], tokenizer: Tokenizer | None = None) -> str:
-    label = (tokenizer or Tokenizer()).label
-    return f"P({label([token])} | {label(context)})" if context else f"P({label([token])})"
+    return f"a {gram(options.fixed_n or 0)} model with {smoothing}"
 
 
 def fraction(ratio: Ratio) -> str:
@@ -69,8 +60,8 @@ def on_corpus(question: Question, corpus: Corpus) -> Question:
     """The question with its corpus and its convention."""
     counts = corpus.counts
     lines = [f"The corpus {quoted(corpus.source.name)}: {corpus.summary}."]
-    if isinstance(counts, Counts) and counts.word_count <= PRINTABLE_TOKENS:
-        lines = [counts.tokenizer.typeable(tokens) for tokens in counts.text.sentences()]
+    if not counts.on_disk and counts.word_count <= PRINTABLE_TOKENS:
+        lines = [counts.tokenizer.typeable(tokens) for tokens in counts.whole.text.sentences()]
     reading = "Capitals and punctuation are ignored." if counts.tokenizer == Tokenizer() else ""
     convention = f"Convention {corpus.model().convention}. {reading}".strip()
     return replace(question, corpus=lines, convention=convention)

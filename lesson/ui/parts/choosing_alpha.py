@@ -6,6 +6,7 @@ import streamlit as st
 
 from lesson.experiments import studies
 from lesson.support import figures
+from lesson.ui.parts.part import Part
 from lesson.ui.state import settings
 from lesson.ui.state.studied import studied
 from lesson.ui.views import charts, controls, safe
@@ -14,13 +15,13 @@ from lesson.ui.views import charts, controls, safe
 def choosing_alpha() -> None:
     corpus, split = studied()
     with controls.row("tune"):
-        order = controls.order_slider("tune_n", 2)
+        n = controls.n_slider("tune_n", 2)
         button = st.empty()
     with st.spinner("Trying each α…"):
-        trials = split.alpha_trials(order, corpus.options.rules)
+        trials = split.alpha_trials(n, corpus.convention)
     best, alphas = studies.best_trial(trials), [trial.alpha for trial in trials]
     name, lowest = figures.plain(best.alpha), figures.perplexity(best.validation)
-    taken = {"corpus": corpus.source.name, "n": order, "alpha": best.alpha}
+    taken = {"corpus": corpus.source.name, "n": n, "alpha": best.alpha}
     button.button(f"Take α = {name}", on_click=partial(settings.update, **taken))
     charts.draw(
         charts.lines(
@@ -30,14 +31,15 @@ def choosing_alpha() -> None:
             "x": alphas * 2,
             "y": [trial.validation for trial in trials] + [trial.training for trial in trials],
             "series": ["validation"] * len(trials) + ["training"] * len(trials),
-            "text": [f"best: {lowest}" * (trial is best) for trial in trials] + [""] * len(trials),
+            "text": [(f"best: {lowest}" if trial is best else "") for trial in trials]
+            + [""] * len(trials),
         },
         f"Line chart. Validation perplexity is lowest, {lowest}, at α = {name}.",
     )
     notes = []
     if settings.among(taken) == taken:
         notes.append(
-            f"α = {name} and n = {order} are now set, in the next step and in the lesson's widget."
+            f"α = {name} and n = {n} are now set, in the next step and in the lesson's widget."
         )
     if best in (trials[0], trials[-1]):
         notes.append(
@@ -59,3 +61,13 @@ def choosing_alpha() -> None:
             [[figures.plain(alpha), *map(figures.perplexity, both)] for alpha, *both in trials],
         ),
     )
+
+
+PARTS = {
+    "alpha": Part(
+        "Choosing α",
+        "smoothing",
+        choosing_alpha,
+        (*settings.CORPUS, *settings.declare(tune_n=settings.SmallN)),
+    ),
+}

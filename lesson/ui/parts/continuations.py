@@ -4,6 +4,8 @@ from lesson.experiments import studies
 from lesson.support import figures
 from lesson.support.errors import quoted
 from lesson.text.tokens import visible
+from lesson.ui.parts.part import Part
+from lesson.ui.state import settings
 from lesson.ui.state.studied import worked_on
 from lesson.ui.views import charts, safe
 from lesson.ui.views.safe import tag
@@ -11,7 +13,7 @@ from lesson.ui.views.safe import tag
 
 def continuations() -> None:
     corpus, counted = worked_on()
-    narrow, wide = studies.habits(corpus.counts.in_memory(""))
+    narrow, wide = studies.habits(corpus.counts)
     habits, names = (
         list(dict.fromkeys([*narrow, wide])),
         ("occurrences", "different tokens before it"),
@@ -58,3 +60,8 @@ def continuations() -> None:
             ],
         ),
     )
+
+
+PARTS = {
+    "continuations": Part("Continuation counts", "smoothing", continuations, settings.CORPUS),
+}

@@ -8,6 +8,7 @@ import streamlit as st
 from lesson.quiz import practice as schedule
 from lesson.quiz.grading import exam_grade, is_readable
 from lesson.support.figures import counted
+from lesson.ui.parts.part import Part
 from lesson.ui.parts.practice import fresh_question, progress_drawer
 from lesson.ui.state import saved, settings
 from lesson.ui.state.visit import passing
@@ -106,3 +107,8 @@ def _retake(asked: list[Asking]) -> None:
     """The first tries stay on record, as mastery counts those alone."""
     for each in asked:
         saved.keep(each.name, each.record.drafted(""))
+
+
+PARTS = {
+    "exam": Part("Exam", "practice", exam, settings.declare(exam=settings.Seed)),
+}

@@ -5,31 +5,31 @@ from functools import partial
 import streamlit as st
 
 import lesson
+from lesson.conventions import ConventionName
+from lesson.corpus.toml_files import Alpha
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import grade
+from lesson.smoothing.model import MAX_ALPHA
 from lesson.support.errors import LessonError
-from lesson.ui.state import own_text
+from lesson.ui.parts.part import Part
+from lesson.ui.state import own_text, settings
 from lesson.ui.views import controls, safe
 from lesson.ui.views.corpus_controls import PRESET_NAMES
 from lesson.ui.views.questions import show_grade, show_solution
 
-SETTINGS = (
-    "homework",
-    "asks",
-    "given",
-    "asked",
-    "sentence",
-    "hw_n",
-    "hw_alpha",
-    "hw_convention",
-    "answer",
-)
 MAX_CHARACTERS = 20_000
 _ASKS = {
     "probability": "P(word | context)",
     "product": "A sentence's probability",
     "perplexity": "A text's perplexity",
 }
+_SETTINGS = settings.declare(
+    **dict.fromkeys(["homework", "given", "asked", "sentence", "answer"], str),
+    asks=settings.one_of(_ASKS),
+    hw_n=settings.SmallN,
+    hw_alpha=Alpha,
+    hw_convention=ConventionName,
+)
 
 
 def explain() -> None:
@@ -45,9 +45,9 @@ def explain() -> None:
         )
         sentence = "" if single else field("Its text", "sentence", "")
     with controls.row("homework"):
-        order = controls.order_slider("hw_n", 2)
+        n = controls.n_slider("hw_n", 2)
         alpha = controls.setting(
-            st.number_input, "Smoothing α", "hw_alpha", 0.0, 0.0, 1e6, step=0.1, format="%g"
+            st.number_input, "Smoothing α", "hw_alpha", 0.0, 0.0, MAX_ALPHA, step=0.1, format="%g"
         )
         convention = controls.choice("Convention", "hw_convention", "textbook", PRESET_NAMES)
     answer = field("Your answer, or your course's key", "answer", "")
@@ -62,9 +62,14 @@ def explain() -> None:
         raise LessonError(
             f"The corpus has {len(text):,} characters; the limit here is {MAX_CHARACTERS:,}."
         )
-    corpus = lesson.from_text(text, n=order, alpha=alpha, convention=convention)
+    corpus = lesson.from_text(text, n=n, alpha=alpha, convention=convention)
     graded = grade(homework_key(corpus, asks, context, word, sentence), answer)
     show_grade(graded, NO_CAUSE)
     safe.show(safe.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
     if st.button("Show solution"):
         show_solution(homework_solution(corpus, asks, context, word, sentence))
+
+
+PARTS = {
+    "explain": Part("Why does my answer differ?", "practice", explain, _SETTINGS),
+}

@@ -1,18 +1,25 @@
 """Guess my next key."""
 
 import secrets
+from typing import Annotated
 
 import streamlit as st
+from pydantic import Field
 
+from lesson.corpus.toml_files import Alpha
 from lesson.experiments.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
 from lesson.support import figures
 from lesson.ui import internals
+from lesson.ui.parts.part import Part
+from lesson.ui.state import settings
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import mine, passing, visit
 from lesson.ui.views import browser, controls, safe
 from lesson.ui.views.safe import Html, tag
 
-SETTINGS = ("game_n", "game_alpha", "window")
+_SETTINGS = settings.declare(
+    game_n=settings.SmallN, game_alpha=Alpha, window=Annotated[int, Field(ge=1, le=MAX_PRESSES)]
+)
 _WINDOWS = {size: f"{size:,}" for size in (10, 20, 30, 50, 100, 200, 500, DEFAULT_WINDOW, 5_000)}
 _RECENT, _ROWS = 20, 16
 _KEYS, _ROUND = "game:keys", "game:round"
@@ -45,7 +52,7 @@ def game() -> None:
         playing, name = _saved_game(), saved().get(_ROUND) or ""
     played = playing.game
     with controls.row("game"):
-        played.order = controls.order_slider("game_n", 3)
+        played.n = controls.n_slider("game_n", 3)
         played.alpha = controls.alpha_slider("game_alpha", 1)
         played.window = controls.stops("Keys remembered", "window", DEFAULT_WINDOW, _WINDOWS)
     left, right = st.columns(2, gap="medium")
@@ -99,7 +106,8 @@ def _score(played: Game) -> Html:
             tag("ol.strip", *strip, aria_label="Your last keys; a tick marks each that it guessed"),
             safe.notes(
                 [f"A game ends at {MAX_PRESSES:,} keys. Start again."]
-                * (len(presses) >= MAX_PRESSES)
+                if len(presses) >= MAX_PRESSES
+                else []
             ),
         ]
     )
@@ -108,7 +116,7 @@ def _score(played: Game) -> Html:
 def _table(played: Game) -> Html:
     if not (table := played.table()):
         return safe.small("Its counts will appear here.")
-    *before, key = [press.key for press in played.presses[-played.order :]]
+    *before, key = [press.key for press in played.presses[-played.n :]]
     changed = "".join(before)
     shown = sorted(table, key=lambda context: (context != changed, -sum(table[context].values())))[
         :_ROWS
@@ -121,10 +129,15 @@ def _table(played: Game) -> Html:
     rows = [
         [context or "any", *(cell(context, column) for column in KEYS)] for context in sorted(shown)
     ]
-    more = f" These are {_ROWS} of the {len(table)} contexts." * (len(table) > _ROWS)
+    more = f" These are {_ROWS} of the {len(table)} contexts." if len(table) > _ROWS else ""
     return safe.join(
         [
             safe.table("Counts of each next key", ["after", *KEYS], rows),
             safe.small(f"▲ marks the cell that your last key added to.{more}"),
         ]
     )
+
+
+PARTS = {
+    "game": Part("Guess my next key", "game", game, _SETTINGS),
+}

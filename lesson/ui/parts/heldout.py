@@ -8,12 +8,12 @@ from typing import NamedTuple
 import streamlit as st
 
 from lesson.corpus.source import Corpus
-from lesson.counting import Counts, Searchable
+from lesson.counting import Searchable
 from lesson.experiments import examples
+from lesson.notation import p_of
 from lesson.options import Options
-from lesson.quiz.solving.wording import p_of
-from lesson.scoring import Score, encoded, score
-from lesson.smoothing import AddAlpha
+from lesson.scoring import Score, encoded, score, training_perplexity
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
 from lesson.support.memo import remembered
@@ -54,13 +54,13 @@ def panel(corpus: Corpus, hidden: bool) -> None:
 
 @remembered(256)
 def _report(counts: Searchable, options: Options, text: str | Text | None) -> _Report:
-    model = AddAlpha.of(counts, options)
+    model = options.add_alpha(counts)
     if isinstance(text, str):
         return _scored(model, encoded(model, text), whole=True)
     if text:
         return _scored(model, text, whole=False)
     report = _Report(safe.join([safe.figures(_training(model)), _convention(model)]), {})
-    if isinstance(counts, Counts) and counts.word_count > 1:
+    if not counts.on_disk and counts.word_count > 1:
         report.remedies["Hold out the last tenth"] = {"holdout": True}
     return report
 
@@ -70,9 +70,9 @@ def _convention(model: AddAlpha) -> Html:
 
 
 def _training(model: AddAlpha) -> tuple[str, str]:
-    if not isinstance(model.counts, Counts):
+    if model.counts.on_disk:
         return "Training perplexity", "needs the text in memory"
-    return "Training perplexity", figures.perplexity(model.training_perplexity())
+    return "Training perplexity", figures.perplexity(training_perplexity(model))
 
 
 def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
@@ -81,11 +81,11 @@ def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
     seen = whole and examples.occurs_in_training(model.counts, text)
     outside = scored.unknown and not model.convention.unknown
     if len(scored.zeros):
-        notes.append(_why_infinite(scored))
+        notes.append(_why_infinite(model, scored))
     if scored.unknown:
         words = scored.unknown_words
         listed = ", ".join(quoted(visible(word)) for word in words[:5])
-        listed += f" and {len(words) - 5:,} more" * (len(words) > 5)
+        listed += f" and {len(words) - 5:,} more" if len(words) > 5 else ""
         known = figures.perplexity(scored.perplexity_known)
         fate = "Not in V" if outside else "Not in the corpus, so scored as <unk>"
         notes.append(f"{fate}: {listed}. With unknown words left out, the perplexity is {known}.")
@@ -96,7 +96,7 @@ def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
     headline = safe.figures(
         ("Held-out perplexity", figures.perplexity(scored.perplexity)), _training(model)
     )
-    factors = tag("ol.factors", *(_factor(scored, place) for place in range(shown)))
+    factors = tag("ol.factors", *(_factor(model, scored, place) for place in range(shown)))
     working = tag("div", factors, _arithmetic(scored, shown), _convention(model))
     results = tag("div.scored", headline, working)
     report = _Report(safe.join([results, safe.notes(notes)]), {})
@@ -108,8 +108,8 @@ def _scored(model: AddAlpha, text: Text, whole: bool) -> _Report:
     return report
 
 
-def _factor(scored: Score, place: int) -> Html:
-    ratio = scored.ratio(place)
+def _factor(model: AddAlpha, scored: Score, place: int) -> Html:
+    ratio = model.ratio(*scored.token(place))
     bits = f"{math.log2(1 / ratio.value):.2f}" if ratio.value else "∞"
     return tag(
         "li" if ratio.value else "li.zero",
@@ -133,8 +133,8 @@ def _arithmetic(scored: Score, shown: int) -> Html:
     return safe.small(f"{key} {summed}", power, f" ≈ {result}.")
 
 
-def _why_infinite(scored: Score) -> str:
-    ratio, label = scored.ratio(int(scored.zeros[0])), scored.model.counts.tokenizer.label
+def _why_infinite(model: AddAlpha, scored: Score) -> str:
+    ratio, label = model.ratio(*scored.token(int(scored.zeros[0]))), model.counts.tokenizer.label
     token, context = quoted(label([ratio.token])), quoted(label(ratio.context))
     if not ratio.in_vocabulary:
         cause = f"{token} is not in V, so its factor is 0"

@@ -10,12 +10,14 @@ from lesson.experiments import studies
 from lesson.experiments.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
 from lesson.experiments.search_trace import Probe, Trace, trace_search
 from lesson.scoring import Guessing, guessing
-from lesson.smoothing import AddAlpha
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.model import Tuning
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
 from lesson.support.memo import remembered
 from lesson.text.ids import Text
-from lesson.ui.state import holdings, shelf
+from lesson.ui.parts.part import Part
+from lesson.ui.state import holdings, settings, shelf
 from lesson.ui.state.heavy_work import politely
 from lesson.ui.views import charts, controls, safe
 from lesson.ui.views.safe import Html, tag
@@ -25,10 +27,10 @@ _SMALL_CORPUS = 60  # tokens
 
 def copying() -> None:
     counts = shelf.for_writing(shelf.LARGE).counts
-    by_order = {f"n = {n or '∞'}": (n, 0) for n in (1, 2, 3, 4, 5, None)}
+    by_n = {f"n = {n or '∞'}": (n, 0) for n in (1, 2, 3, 4, 5, None)}
     by_choices: dict[str, tuple[int | None, int]]
     by_choices = {f"at least {k}": (None, k) for k in (1, 2, 3, 4, 5, 10)}
-    runs = list((by_order | by_choices).items())
+    runs = list((by_n | by_choices).items())
     results = {
         name: typical_copying(counts, *run)
         for name, run in controls.with_progress(runs, "Writing samples…")
@@ -36,7 +38,7 @@ def copying() -> None:
     top = max(result.longest for result in results.values())
     titles = ("Copying against order", "Copying at n = ∞, against fewest choices")
     for column, title, names in zip(
-        st.columns(2, gap="medium"), titles, (by_order, by_choices), strict=True
+        st.columns(2, gap="medium"), titles, (by_n, by_choices), strict=True
     ):
         with column:
             _copy_chart(title, {name: results[name] for name in names}, top)
@@ -68,13 +70,14 @@ def _copy_chart(title: str, results: dict[str, Copying], top: float) -> None:
 def _guessing(training: Counts, heldout: Text) -> Guessing:
     """Each token takes a search of its own, so a huge held-out text gives only its end."""
     with politely():
-        return guessing(AddAlpha(training, None, PRESETS["textbook"], 0), heldout.last(60_000))
+        return guessing(
+            AddAlpha(training, None, PRESETS["textbook"], Tuning(0)), heldout.last(60_000)
+        )
 
 
 def zeros() -> None:
     corpus = shelf.for_writing(shelf.LARGE, combined=False)
     if not corpus.heldout:
-        corpus.counts.in_memory("Holding out a part")
         holdings.mine().allow_studies(corpus)
     with st.spinner("Predicting the held-out text…"):
         split = studies.Split.of(corpus)
@@ -88,8 +91,7 @@ def zeros() -> None:
         safe.small(
             f"Of {guessed.tokens:,} held-out tokens of {shelf.named(corpus)}, with no "
             "smoothing."
-            + " A single zero makes the perplexity infinite."
-            * bool(guessed.zero_share)
+            + (" A single zero makes the perplexity infinite." if guessed.zero_share else "")
         ),
     )
 
@@ -98,7 +100,7 @@ def suffix_array() -> None:
     corpus = shelf.for_writing(shelf.LARGE, combined=False)
     if corpus.counts.word_count > _SMALL_CORPUS or corpus.source.index:
         corpus = shelf.bundled(shelf.TOY)
-    counts = corpus.counts.in_memory("")
+    counts = corpus.counts.whole
     tokenizer = counts.tokenizer
     with controls.row("search"):
         usual = tokenizer.typeable(next(counts.text.sentences())[:2])
@@ -154,3 +156,17 @@ def _row(trace: Trace, row: int, probe: Probe | None, label: Callable[[list[str]
     if row == probe.row:
         return tag("li", tag("mark", label(tokens)), " ◀")
     return tag("li" if probe.low <= row < probe.high else "li.out", label(tokens))
+
+
+PARTS = {
+    "copying": Part("How much is copied", "generate", copying, (*settings.CORPUS, *settings.ALSO)),
+    "zeros": Part(
+        "The unbounded model's zeros", "generate", zeros, (*settings.CORPUS, *settings.ALSO)
+    ),
+    "suffixes": Part(
+        "The suffix array",
+        "generate",
+        suffix_array,
+        (*settings.CORPUS, *settings.ALSO, *settings.declare(query=str)),
+    ),
+}

@@ -8,6 +8,7 @@ import streamlit as st
 from lesson.quiz import practice as schedule
 from lesson.quiz.practice import TITLES, question_for
 from lesson.support.spreadsheets import to_csv
+from lesson.ui.parts.part import Part
 from lesson.ui.state import saved, settings, shelf
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, corpus_controls, safe
@@ -15,6 +16,12 @@ from lesson.ui.views.questions import Asking, storage_note
 from lesson.ui.views.safe import tag
 
 _FOCUS = {"mixed": "Mixed: returns to what you missed", **TITLES}
+_SETTINGS = settings.declare(
+    topic=settings.one_of(TITLES),
+    question=settings.Seed,
+    focus=settings.one_of(_FOCUS),
+    own_corpus=bool,
+)
 _PRACTISED = ("practice:", "exam:", "paper:")
 fresh_question = lru_cache(maxsize=512)(question_for)
 
@@ -93,3 +100,8 @@ def progress_drawer() -> None:
             )
             with st.popover("Forget my progress"):
                 st.button("Yes, forget it", on_click=saved.forget, args=_PRACTISED)
+
+
+PARTS = {
+    "practice": Part("Practice", "practice", practice, _SETTINGS),
+}

@@ -8,6 +8,7 @@ from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.support.errors import LessonError
 from lesson.ui.state import saved
+from lesson.ui.state.visit import visit
 from lesson.ui.views import controls, safe
 from lesson.ui.views.questions import Asking, storage_note
 from lesson.ui.views.safe import tag
@@ -18,16 +19,16 @@ def on_lesson_page() -> list[str]:
 
     def wanted(name: str) -> bool:
         try:
-            return load_quiz(name).on_lesson_page
+            return load_quiz(name, folders=visit().hosting.folders).on_lesson_page
         except LessonError:
             return True
 
-    return list(filter(wanted, quiz_files()))
+    return list(filter(wanted, quiz_files(visit().hosting.folders)))
 
 
 def quiz(name: str) -> None:
     try:
-        loaded = load_quiz(name)
+        loaded = load_quiz(name, folders=visit().hosting.folders)
     except LessonError as error:
         safe.problem(f"The quiz {name} cannot be shown until its file is mended.\n{error}")
         return

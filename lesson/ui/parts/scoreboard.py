@@ -2,49 +2,26 @@
 
 import math
 import weakref
-from itertools import product
-from typing import NamedTuple
+from dataclasses import replace
 
 import streamlit as st
 
 from lesson.arpa import arpa, as_lines
 from lesson.corpus.source import Corpus
 from lesson.counting import Counts
+from lesson.experiments import scoreboard as board
 from lesson.experiments import studies
-from lesson.experiments.studies import ORDERS, Result
+from lesson.experiments.studies import ORDERS
 from lesson.options import Options
-from lesson.smoothing import build_model
 from lesson.support import figures
 from lesson.support.memo import remembered
 from lesson.support.spreadsheets import to_csv
-from lesson.ui.parts.methods import TITLES
+from lesson.ui.parts.part import Part
+from lesson.ui.state import settings
 from lesson.ui.state.studied import heldout_named, studied
 from lesson.ui.views import charts, controls, safe
 
-_LAPLACE, _TUNED = "Add-1 (Laplace)", "Add-α, tuned"
-_RECURSIVE = {
-    title: name for name, title in TITLES.items() if name not in ("add-alpha", "stupid-backoff")
-}
-_METHODS = [_LAPLACE, _TUNED, *_RECURSIVE]
 _COUNTINGS = {"counted": "Unknown words counted", "left-out": "Left out"}
-
-
-class _Entry(NamedTuple):
-    method: str
-    order: int
-    alpha: float | None
-    result: Result
-
-
-def _entry(corpus: Corpus, split: studies.Split, method: str, order: int) -> _Entry:
-    alpha = 1.0 if method == _LAPLACE else None
-    if method == _TUNED:
-        trials = split.alpha_trials(order, corpus.options.rules)
-        alpha = studies.best_trial(trials).alpha
-    options = corpus.options.changed(
-        n=order, alpha=alpha, smoothing=_RECURSIVE.get(method, "add-alpha")
-    )
-    return _Entry(method, order, alpha, split.result(options))
 
 
 def scoreboard() -> None:
@@ -52,17 +29,16 @@ def scoreboard() -> None:
     convention = corpus.model().convention
     usual = "counted" if convention.unknown else "left-out"
     counted = controls.view("Unknown words", "scores", _COUNTINGS, usual) == "counted"
-    cells = controls.with_progress(list(product(_METHODS, ORDERS)), "Scoring each model…")
-    entries = [_entry(corpus, split, method, order) for method, order in cells]
+    entries = board.scoreboard(corpus, controls.with_progress(board.CELLS, "Scoring each model…"))
     _heat_map(entries, counted)
 
-    sample = entries[0].result
+    sample = entries[0]
     warning = (
         "V has no <unk>, so an unknown word makes every perplexity infinite. Leave unknown words "
         "out to compare."
     )
     infinite = counted and sample.unknown and not convention.unknown
-    details = [f"{e.method}, n = {e.order}: {note}" for e in entries for note in _choices(e)]
+    details = [f"{e.method}, n = {e.n}: {note}" for e in entries for note in e.notes]
     safe.show(
         safe.notes([warning] if infinite else []),
         safe.small(
@@ -74,41 +50,35 @@ def scoreboard() -> None:
         ),
         safe.folded("The α, weights and discounts that were used", *map(safe.small, details)),
     )
-    header = ["corpus", "method", "order", "alpha", *Result._fields[:4], "convention"]
-    rows = [[corpus.source.name, *e[:3], *e.result[:4], str(convention)] for e in entries]
+    header = ["corpus", "method", "order", *board.Entry._fields[2:-1], "convention"]
+    rows = [[corpus.source.name, *e[:-1], str(convention)] for e in entries]
     data = to_csv([header, *rows])
     st.download_button("Download as CSV", data, "scoreboard.csv", "text/csv", on_click="ignore")
     _arpa_drawer(corpus, split)
 
 
-def _choices(entry: _Entry) -> list[str]:
-    if entry.method == _TUNED and entry.alpha:
-        return [f"α = {figures.plain(entry.alpha)}, the best on validation text."]
-    return entry.result.notes
-
-
-def _heat_map(entries: list[_Entry], counted: bool) -> None:
-    values = [e.result.perplexity if counted else e.result.perplexity_known for e in entries]
+def _heat_map(entries: list[board.Entry], counted: bool) -> None:
+    values = [e.perplexity if counted else e.perplexity_known for e in entries]
     best = min((value for value in values if value and math.isfinite(value)), default=0)
-    texts = [figures.perplexity(value) + " ★" * (value == best) for value in values]
+    texts = [figures.perplexity(value) + (" ★" if value == best else "") for value in values]
     charts.draw(
-        charts.heat_map(len(_METHODS), "", "order n"),
+        charts.heat_map(len(board.TITLES), "", "order n"),
         {
             "row": [entry.method for entry in entries],
-            "column": [str(entry.order) for entry in entries],
+            "column": [str(entry.n) for entry in entries],
             "shade": [(best / value) ** 2 if value else 0.0 for value in values],
             "text": texts,
         },
         f"Heat map of perplexity by method and order, down to {figures.perplexity(best or None)}.",
     )
     width = len(ORDERS)
-    rows = [[name, *texts[at * width : (at + 1) * width]] for at, name in enumerate(_METHODS)]
+    rows = [[name, *texts[at * width : (at + 1) * width]] for at, name in enumerate(board.TITLES)]
     safe.show(charts.as_table("Perplexity", ["method", *(f"n = {n}" for n in ORDERS)], rows))
 
 
 @remembered(1)
 def _arpa_file(counts: Counts, options: Options) -> bytes:
-    return b"".join(piece.encode() for piece in arpa(build_model(counts, options)))
+    return b"".join(piece.encode() for piece in arpa(options.model(counts)))
 
 
 def _arpa_drawer(corpus: Corpus, split: studies.Split) -> None:
@@ -117,17 +87,15 @@ def _arpa_drawer(corpus: Corpus, split: studies.Split) -> None:
         return
     with drawer:
         with controls.row("arpa"):
-            method = st.selectbox("Method", _RECURSIVE, index=len(_RECURSIVE) - 1)
-            order = st.selectbox("Order", ORDERS, index=2)
-            options = corpus.options.changed(
-                convention="open", n=order, smoothing=_RECURSIVE[method]
-            )
+            method = st.selectbox("Method", board.OTHERS, index=len(board.OTHERS) - 1)
+            n = st.selectbox("Order", ORDERS, index=2)
+            options = corpus.options.changed(convention="open", n=n, smoothing=board.OTHERS[method])
             # The buttons outlive the visit, and must not keep a learner's text alive.
             training, heldout = weakref.ref(split.training), weakref.ref(split.heldout)
             st.download_button(
                 "Download ARPA",
                 lambda: _arpa_file(alive, options) if (alive := training()) else b"",
-                f"{corpus.source.name}.{order}.arpa",
+                f"{corpus.source.name}.{n}.arpa",
                 "text/plain",
                 on_click="ignore",
             )
@@ -138,10 +106,21 @@ def _arpa_drawer(corpus: Corpus, split: studies.Split) -> None:
                 "text/plain",
                 on_click="ignore",
             )
+        [entry] = board.scoreboard(replace(corpus, options=options), [(method, n)])
         safe.show(
             safe.small(
-                f"KenLM expects the convention {options.rules}, so the file uses it. It has not "
-                "counted the held-out text, and gives that a perplexity of "
-                f"{figures.perplexity(split.result(options).perplexity)}, with unknown words."
+                f"KenLM expects the convention {options.full_convention}, so the file uses it. "
+                "It has not counted the held-out text, and gives that a perplexity of "
+                f"{figures.perplexity(entry.perplexity)}, with unknown words."
             )
         )
+
+
+PARTS = {
+    "scoreboard": Part(
+        "The scoreboard",
+        "smoothing",
+        scoreboard,
+        (*settings.CORPUS, *settings.declare(scores=settings.one_of(_COUNTINGS))),
+    ),
+}

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from lesson.corpus.toml_files import Alpha
 from lesson.experiments import studies
 from lesson.support import figures
 from lesson.text.tokens import visible
-from lesson.ui.state import shelf
+from lesson.ui.parts.part import Part
+from lesson.ui.state import settings, shelf
 from lesson.ui.state.studied import heldout_named, studied, worked_on
 from lesson.ui.views import charts, controls, safe
 from lesson.ui.views.safe import tag
@@ -33,11 +35,11 @@ def sparsity() -> None:
 
 
 def _possible_and_seen(rows: list[studies.Sparsity]) -> None:
-    points = [(row.order, row.possible, "possible") for row in rows]
-    points += [(row.order, row.seen, "seen") for row in rows if row.seen]
+    points = [(row.n, row.possible, "possible") for row in rows]
+    points += [(row.n, row.seen, "seen") for row in rows if row.seen]
     orders, sizes, series = zip(*points, strict=True)
-    texts = [_large(size) if order in (3, 5) else "" for order, size, _ in points]
-    table = [[row.order, _large(row.possible), f"{row.seen:,}"] for row in rows]
+    texts = [_large(size) if n in (3, 5) else "" for n, size, _ in points]
+    table = [[row.n, _large(row.possible), f"{row.seen:,}"] for row in rows]
     charts.draw(
         charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
         {"x": orders, "y": list(map(float, sizes)), "series": series, "text": texts},
@@ -50,14 +52,12 @@ def _never_seen(rows: list[studies.Sparsity]) -> None:
     title = "Held-out n-grams never seen"
     shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
     values = [100 * row.unseen / (row.heldout or 1) for row in rows]
-    data = charts.bar_data([f"n = {row.order}" for row in rows], values, shares)
+    data = charts.bar_data([f"n = {row.n}" for row in rows], values, shares)
     safe.show(tag("p.title", tag("b", title)))
     charts.draw(
         charts.bars(len(rows), "per cent"), data, f"Bar chart. {title}: {', '.join(shares)}."
     )
-    table = [
-        [r.order, f"{r.heldout:,}", f"{r.unseen:,}", s] for r, s in zip(rows, shares, strict=True)
-    ]
+    table = [[r.n, f"{r.heldout:,}", f"{r.unseen:,}", s] for r, s in zip(rows, shares, strict=True)]
     safe.show(charts.as_table(title, ["order", "held out", "never seen", "share"], table))
 
 
@@ -73,7 +73,7 @@ def bigram_table() -> None:
     with controls.row("table"):
         shown = controls.view("Show", "table", _TABLES)
         alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
-    cells = studies.bigram_table(corpus.counts.in_memory(""), corpus.options.rules, alpha)
+    cells = studies.bigram_table(corpus, alpha)
     values = [
         {"counts": c.seen, "probabilities": c.probability, "adjusted": c.adjusted}[shown]
         for c in cells
@@ -119,3 +119,14 @@ def bigram_table() -> None:
         safe.small(f"{note} {meaning} Convention {corpus.model().convention}."),
         charts.as_table("The bigram table", ["context", *columns], lines),
     )
+
+
+PARTS = {
+    "sparsity": Part("Sparsity", "smoothing", sparsity, settings.CORPUS),
+    "table": Part(
+        "The bigram table",
+        "smoothing",
+        bigram_table,
+        (*settings.CORPUS, *settings.declare(table=settings.one_of(_TABLES), table_alpha=Alpha)),
+    ),
+}

@@ -9,19 +9,18 @@ import streamlit as st
 
 from lesson.counting import Searchable
 from lesson.options import Options
-from lesson.smoothing import AddAlpha
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Prediction
 from lesson.support import figures
 from lesson.support.errors import quoted
 from lesson.support.memo import remembered
 from lesson.text.tokens import END_MARKER, Tokenizer
 from lesson.ui.parts import heldout
+from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.views import controls, corpus_controls, next_words, safe, token_controls, working
 from lesson.ui.views.safe import Html, tag
-
-SETTINGS = (*settings.CORPUS, "n", "alpha", "context", "word", "heldout")
 
 
 def widget() -> None:
@@ -32,17 +31,17 @@ def widget() -> None:
         return
     options = corpus.options
     with top_row:
-        order = controls.order_slider("n", options.order or 2, 5 if options.tokenizer.spaced else 8)
+        n = controls.n_slider("n", options.fixed_n or 2, 5 if options.tokenizer.spaced else 8)
         alpha = controls.alpha_slider("alpha", options.alpha)
-        context = token_controls.context_controls(corpus, order)
-    corpus = replace(corpus, options=options.changed(n=order, alpha=alpha))
+        context = token_controls.context_controls(corpus, n)
+    corpus = replace(corpus, options=options.changed(n=n, alpha=alpha))
 
     presenting = visit().page == "present"
     hidden = presenting and _awaiting_reveal()
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
         if hidden:
-            _ask_for_a_prediction(AddAlpha.of(corpus.counts, corpus.options))
+            _ask_for_a_prediction(corpus.options.add_alpha(corpus.counts))
         else:
             view = _view(corpus.counts, corpus.options, context, settings.get("word", ""))
             _bars(view)
@@ -60,7 +59,7 @@ def widget() -> None:
 
 
 def _question() -> dict[str, object]:
-    return settings.among(name for name in SETTINGS if name != "word")
+    return settings.among(name for name in settings.WIDGET if name != "word")
 
 
 def _awaiting_reveal() -> bool:
@@ -86,7 +85,7 @@ class _View(NamedTuple):
 @remembered(256)
 def _view(counts: Searchable, options: Options, context: str, wanted: str) -> _View:
     """A class looks at the same few states, so each is worked out once."""
-    model = AddAlpha.of(counts, options)
+    model = options.add_alpha(counts)
     prediction = model.next(context)
     offer, chart = token_controls.offer(prediction, wanted), None
     if prediction.defined:
@@ -94,7 +93,9 @@ def _view(counts: Searchable, options: Options, context: str, wanted: str) -> _V
         chart = next_words.chart_of(prediction, bars, offer.word, alpha=model.alpha)
     ratio = model.ratio(context, offer.word)
     unknown = ratio.in_vocabulary and offer.word not in counts.vocabulary
-    notes = [f"{quoted(offer.word)} is not in the corpus, so it is scored as <unk>."] * unknown
+    notes = (
+        [f"{quoted(offer.word)} is not in the corpus, so it is scored as <unk>."] if unknown else []
+    )
     fraction = safe.join([working.fraction(ratio, counts.tokenizer), safe.notes(notes)])
     return _View(offer, _title(prediction), chart, fraction, working.counted_places(model, ratio))
 
@@ -128,7 +129,12 @@ def _bars(view: _View) -> None:
 def _word(offer: token_controls.Offer, context: str, tokenizer: Tokenizer) -> None:
     with controls.row("word"):
         token_controls.word_picker(offer)
-        gap = " " * (tokenizer.spaced and bool(context))
+        gap = " " if tokenizer.spaced and bool(context) else ""
         longer = f"{context}{gap}{tokenizer.typeable([offer.word])}"
         append = partial(settings.update, context=longer, word=None)
         st.button("Add to context", on_click=append, disabled=offer.word == END_MARKER)
+
+
+PARTS = {
+    "widget": Part("The counting widget", "", widget, settings.WIDGET),
+}

@@ -2,39 +2,42 @@
 
 import secrets
 from functools import partial
+from typing import Annotated
 
 import streamlit as st
+from pydantic import Field
 
 from lesson.corpus.source import Corpus
+from lesson.corpus.toml_files import Alpha
 from lesson.counting import Searchable
 from lesson.experiments.copying import Copies
 from lesson.sampling import MAX_TOKENS, Sampler
+from lesson.smoothing import METHODS
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Prediction
 from lesson.support import figures
-from lesson.support.errors import LessonError
 from lesson.text.tokens import END_MARKER, visible
-from lesson.ui.parts.methods import TITLES
+from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, next_words, safe
 from lesson.ui.views.copied_text import coloured
 from lesson.ui.views.safe import tag
 
-SETTINGS = (
-    "prompt",
-    "order",
-    "view",
-    "seed",
-    "count",
-    "smoothing",
-    "write_alpha",
-    "temperature",
-    "greedy",
-    "min_choices",
-)
-
 _VIEWS = {"text": "Whole text", "steps": "One token at a time", "orders": "Orders side by side"}
-_ORDERS = {order: order.replace("inf", "∞") for order in settings.GENERATING_ORDERS}
+_ORDERS = {str(n): str(n) for n in (1, 2, 3, 4, 5, 6, 8, 12)} | {"inf": "∞"}
+_SETTINGS = settings.declare(
+    prompt=str,
+    order=settings.one_of(_ORDERS),
+    view=settings.one_of(_VIEWS),
+    seed=settings.Seed,
+    count=Annotated[int, Field(ge=1, le=MAX_TOKENS)],
+    smoothing=settings.one_of(METHODS),
+    write_alpha=Alpha,
+    temperature=Annotated[float, Field(ge=0.1, le=3)],
+    greedy=bool,
+    min_choices=Annotated[int, Field(ge=1, le=10)],
+)
 
 
 def writing() -> None:
@@ -44,7 +47,7 @@ def writing() -> None:
         prompt = controls.setting(
             st.text_input, "Prompt", "prompt", "", placeholder="Or leave empty"
         )
-        order = settings.get("order", "3")
+        n = settings.get("order", "3")
         if view != "orders":
             controls.choice("Order n", "order", "3", _ORDERS, control=st.select_slider)
         st.button(
@@ -56,9 +59,9 @@ def writing() -> None:
         if view == "orders":
             _side_by_side(corpus, prompt)
         elif view == "steps":
-            _steps(_sampler(corpus, order), prompt)
+            _steps(_sampler(corpus, n), prompt)
         else:
-            _whole(_sampler(corpus, order), prompt)
+            _whole(_sampler(corpus, n), prompt)
         safe.show(
             safe.small(f"Seed {settings.get('seed', 1)}. Convention {corpus.model().convention}.")
         )
@@ -75,7 +78,7 @@ def _drawer(corpus: Corpus) -> None:
         return
     with drawer:
         with controls.row("sampling"):
-            if controls.choice("Smoothing", "smoothing", "add-alpha", TITLES) == "add-alpha":
+            if controls.method("Smoothing", "smoothing", AddAlpha).parameter == "alpha":
                 controls.alpha_slider("write_alpha", 0)
             controls.setting(st.slider, "Fewest choices at each step", "min_choices", 1, 1, 10)
         with controls.row("dice"):
@@ -89,15 +92,9 @@ def _drawer(corpus: Corpus) -> None:
             )
 
 
-def _sampler(corpus: Corpus, order: str) -> Sampler:
-    smoothing, alpha = settings.get("smoothing", "add-alpha"), settings.get("write_alpha", 0)
-    if order == "inf" and smoothing != "add-alpha":
-        raise LessonError(
-            f"{TITLES[smoothing]} needs a fixed order. Choose one, or use add-α with ∞."
-        )
-    model = shelf.model(
-        corpus, n=order if order == "inf" else int(order), smoothing=smoothing, alpha=alpha
-    )
+def _sampler(corpus: Corpus, n: str) -> Sampler:
+    smoothing, alpha = settings.get("smoothing"), settings.get("write_alpha", 0)
+    model = shelf.model(corpus, n=n if n == "inf" else int(n), smoothing=smoothing, alpha=alpha)
     return _drawing_from(model)
 
 
@@ -134,21 +131,19 @@ def _whole(sampler: Sampler, prompt: str) -> None:
 
 def _side_by_side(corpus: Corpus, prompt: str) -> None:
     cards = []
-    for order in ("1", "2", "3", "4", "inf"):
+    for n in ("1", "2", "3", "4", "inf"):
         # The other methods need a fixed order, so ∞ is shown unsmoothed beside them.
-        plain = order == "inf" and settings.get("smoothing", "add-alpha") != "add-alpha"
-        sampler = (
-            _drawing_from(corpus.model(n="inf", alpha=0)) if plain else _sampler(corpus, order)
-        )
-        text, listing, copies = coloured(corpus.counts, prompt, *_write(sampler, prompt), order)
-        title = tag("b", f"n = {_ORDERS[order]}{', unsmoothed' * plain}")
+        plain = n == "inf" and METHODS[settings.get("smoothing", AddAlpha.name)].needs_tables
+        sampler = _drawing_from(corpus.model(n="inf", alpha=0)) if plain else _sampler(corpus, n)
+        text, listing, copies = coloured(corpus.counts, prompt, *_write(sampler, prompt), n)
+        title = tag("b", "n = ∞, unsmoothed" if plain else f"n = {_ORDERS[n]}")
         measured = safe.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
         cards.append(tag("div", title, measured, text, listing))
     safe.show(tag("div.cards", *cards))
 
 
 def _steps(sampler: Sampler, prompt: str) -> None:
-    recipe = settings.among([*SETTINGS, *settings.CORPUS, "also"]), sampler.model.counts.word_count
+    recipe = settings.among([*_SETTINGS, *settings.CORPUS, "also"]), sampler.model.counts.word_count
     steps: list[str]
     made_by, steps = passing().get("steps") or (None, [])
     if made_by != recipe:
@@ -195,3 +190,10 @@ def _bars(title: str, prediction: Prediction, marked: str = "") -> None:
     if marked and marked not in [row.token for row in rows]:
         rows.append(prediction.row(marked))
     next_words.chart_of(prediction, next_words.bars_of(prediction, rows), marked).draw()
+
+
+PARTS = {
+    "writing": Part(
+        "Watch it write", "generate", writing, (*settings.CORPUS, *settings.ALSO, *_SETTINGS)
+    ),
+}

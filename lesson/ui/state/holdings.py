@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 from lesson.corpus.source import Corpus
 from lesson.support.errors import LessonError
 from lesson.ui import internals
-from lesson.ui.hosting import HOSTING
 from lesson.ui.state import visit
 
 Value = TypeVar("Value")
@@ -44,8 +43,9 @@ def _things() -> dict[Hashable, _Thing]:
 class Holdings:
     """One learner's things. A slot names a use, and holds only the latest thing put to it."""
 
-    def __init__(self, session: str | None = None) -> None:
+    def __init__(self, session: str | None = None, megabytes: int | None = None) -> None:
         self.session = session or internals.session_id()
+        self.megabytes = megabytes or visit.visit().hosting.megabytes
         self.slots: dict[Hashable, _Thing] = {}
         self.last_seen = time.monotonic()
 
@@ -76,10 +76,10 @@ class Holdings:
     def _charge(self, thing: _Thing, size: int) -> None:
         with _ledger:
             taken = sum(other.size for other in _things().values() if other is not thing)
-            if size > (free := HOSTING.megabytes * 10**6 - taken):
+            if size > (free := self.megabytes * 10**6 - taken):
                 raise LessonError(
                     f"This needs about {size // 10**6 + 1:,} MB, and only {free // 10**6:,} MB of "
-                    f"the server's {HOSTING.megabytes:,} MB for learners' texts is free. Use a "
+                    f"the server's {self.megabytes:,} MB for learners' texts is free. Use a "
                     "shorter text, or words rather than characters, or try again later."
                 )
             thing.size = size

@@ -27,7 +27,7 @@ class Fetching(LessonError):
     """The text is on its way from the browser."""
 
 
-class File(BaseModel):
+class GivenFile(BaseModel):
     name: str  # empty for pasted text
     size: Annotated[int, Field(ge=0)]
     column: str | None = None
@@ -38,7 +38,7 @@ class Listing(BaseModel):
 
     format: Literal[1] = 1
     id: str
-    files: list[File]
+    files: list[GivenFile]
 
 
 class Piece(BaseModel):
@@ -46,7 +46,7 @@ class Piece(BaseModel):
 
     id: str
     purpose: Literal["give", "edit", "restore", "missing"]
-    files: list[File] = []
+    files: list[GivenFile] = []
     offset: int = 0
     data: Base64Bytes = b""
 
@@ -58,7 +58,7 @@ class Transfer:
     state: Literal["receiving", "asking", "accepted", "refused"] = "receiving"
     problem: str = ""
     columns: list[str] = field(default_factory=list)  # to choose from, while asking
-    unclear: File | None = None
+    unclear: GivenFile | None = None
 
     @property
     def size(self) -> int:
@@ -227,7 +227,9 @@ def _adopt(latest: Transfer, new: Source) -> None:
     else:
         link = settings.from_link()
         kept = link if link.get("corpus") == OWN and "text" not in link else {}
-    reading = Options(**{n: settings.PARSERS[n](kept[n]) for n in READING if n in kept}).reading
+    reading = Options(
+        **{name: settings.parsed(name, kept[name]) for name in kept.keys() & READING}
+    ).reading
     counted(new, reading, False, "trial")
     _drop()
     counted(new, reading, False, "reading")

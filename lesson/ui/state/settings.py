@@ -1,101 +1,52 @@
 """What the learner has chosen. It follows them from page to page, and the address holds it."""
 
-import math
-from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 import streamlit as st
+from pydantic import Field, TypeAdapter, ValidationError
 
-from lesson.experiments.game import MAX_PRESSES
-from lesson.options import CHOICES, READING
-from lesson.quiz.practice import TITLES
-from lesson.sampling import MAX_TOKENS
-from lesson.support.errors import LessonError, quoted
+from lesson.corpus.toml_files import Alpha, Counting
+from lesson.options import MAX_N_IN_WIDGET, READING
+from lesson.support.errors import quoted
 from lesson.ui.state.visit import Watched, mine
 
 MAX_IN_ADDRESS = 2_000  # characters of one setting, once encoded; proxies refuse long addresses
-GENERATING_ORDERS = ("1", "2", "3", "4", "5", "6", "8", "12", "inf")
 
-Parser = Callable[[str], Any]
+Seed = Annotated[int, Field(ge=0, le=10**9)]
+SmallN = Annotated[int, Field(ge=1, le=5)]
 
-
-def _one_of(choices: Collection[str]) -> Parser:
-    def parse(text: str) -> str:
-        if text not in choices:
-            raise LessonError(f"one of {', '.join(choices)}")
-        return text
-
-    return parse
+_TYPES: dict[str, TypeAdapter[Any]] = {}
 
 
-def _number(kind: type[int] | type[float], low: float, high: float, smallest: float = 0) -> Parser:
-    def parse(text: str) -> float:
-        try:
-            value = kind(text)
-        except ValueError:
-            value = math.nan
-        if not low <= value <= high or 0 < value < smallest:
-            whole = "whole " * (kind is int)
-            raise LessonError(f"a {whole}number from {low:,} to {high:,}")
-        return value
-
-    return parse
+def declare(**types: Any) -> tuple[str, ...]:
+    """Name some settings, each with the type of its values."""
+    _TYPES.update({name: TypeAdapter(kind) for name, kind in types.items()})
+    return tuple(types)
 
 
-def _switch(text: str) -> bool:
-    return bool(_one_of(["true", "false"])(text.lower()) == "true")
+def one_of(choices: Iterable[str]) -> Any:
+    return Literal[tuple(choices)]
 
 
-_ALPHA = _number(float, 0, 1_000_000, smallest=1e-9)
-_SEED = _number(int, 0, 10**9)
-_METHOD = _one_of(CHOICES["smoothing"])
+def parsed(name: str, text: str) -> Any:
+    return _TYPES[name].validate_strings(text)
+
 
 SWITCHES = ("start", "end", "unknown", "vocabulary", "length")
-COUNTING = (*READING, "convention", *SWITCHES)
-CORPUS = ("corpus", "text", "holdout", *COUNTING)
-# These mean something only on the corpus that they were chosen for.
-TIED_TO_CORPUS = (
-    "text",
-    "holdout",
-    *COUNTING,
-    "n",
-    "context",
-    "word",
-    "heldout",
-    "prompt",
-    "query",
-    "also",
+COUNTING = declare(
+    **{name: Counting.model_fields[name].annotation for name in (*READING, "convention", *SWITCHES)}
 )
-
-PARSERS: dict[str, Parser] = {
-    **dict.fromkeys(
-        ["corpus", "text", "context", "word", "heldout", "weights", "part", "answer"], str
-    ),
-    **dict.fromkeys(["prompt", "query", "also", "homework", "given", "asked", "sentence"], str),
-    **{name: _one_of(choices) for name, choices in CHOICES.items()},
-    **dict.fromkeys(["keep_case", "punctuation", "start", "end", "unknown", "holdout"], _switch),
-    **dict.fromkeys(["greedy", "own_corpus", "predict"], _switch),
-    **dict.fromkeys(["alpha", "table_alpha", "write_alpha", "game_alpha", "hw_alpha"], _ALPHA),
-    **dict.fromkeys(["seed", "question", "exam"], _SEED),
-    **dict.fromkeys(["left", "right"], _METHOD),
-    **dict.fromkeys(["tune_n", "game_n", "hw_n"], _number(int, 1, 5)),
-    "n": _number(int, 1, 8),
-    "table": _one_of(["counts", "probabilities", "adjusted"]),
-    "scores": _one_of(["counted", "left-out"]),
-    "order": _one_of(GENERATING_ORDERS),
-    "view": _one_of(["text", "steps", "orders"]),
-    "temperature": _number(float, 0.1, 3),
-    "min_choices": _number(int, 1, 10),
-    "count": _number(int, 1, MAX_TOKENS),
-    "window": _number(int, 1, MAX_PRESSES),
-    "mode": _one_of(["practice", "exam", "explain"]),
-    "topic": _one_of(TITLES),
-    "focus": _one_of(["mixed", *TITLES]),
-    "asks": _one_of(["probability", "product", "perplexity"]),
-    "hw_convention": _one_of(CHOICES["convention"]),
-    "step": _number(int, 1, 99),
-}
+CORPUS = (*declare(corpus=str, text=str, holdout=bool), *COUNTING)
+# Shared by the widget and the Smoothing page.
+MODEL = declare(
+    n=Annotated[int, Field(ge=1, le=MAX_N_IN_WIDGET)], alpha=Alpha, context=str, word=str
+)
+WIDGET = (*CORPUS, *MODEL, *declare(heldout=str))
+ALSO = declare(also=str)
+# These mean something only on the corpus that they were chosen for.
+TIED_TO_CORPUS = tuple({*WIDGET, *ALSO, "prompt", "query"} - {"corpus", "alpha"})
 
 
 class _Settings(Watched[str]):
@@ -109,19 +60,28 @@ class _Settings(Watched[str]):
         self.set_aside: dict[str, str] = {}  # those made for the other default corpus
 
 
+def checked(address: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """The valid settings in an address, and what is wrong with the others."""
+    valid, problems = {}, []
+    for name, text in address.items():
+        try:
+            if name in _TYPES:
+                parsed(name, text)
+                valid[name] = text
+        except ValidationError as error:
+            why = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input", "It")
+            why = why.split(", unable")[0].rstrip(".")
+            problems.append(
+                f"The address gives {name} as {quoted(text)}. {why}. "
+                "The usual value is used instead."
+            )
+    return valid, problems
+
+
 def read_address() -> list[str]:
     """Take the settings from the address. Returns what was wrong with it."""
-    settings, problems = mine(_Settings), []
-    for name, text in st.query_params.to_dict().items():
-        if name in PARSERS:
-            try:
-                PARSERS[name](text)
-                settings.link[name] = text
-            except LessonError as wanted:
-                problems.append(
-                    f"The address gives {name} as {quoted(text)}, but it must be {wanted}. "
-                    "The usual value is used instead."
-                )
+    settings = mine(_Settings)
+    settings.link, problems = checked(st.query_params.to_dict())
     update(**settings.link)
     return problems
 
@@ -137,7 +97,7 @@ def chosen() -> dict[str, str]:
 
 def get(name: str, default: Any = None) -> Any:
     text = mine(_Settings).get(name)
-    return default if text is None else PARSERS[name](text)
+    return default if text is None else parsed(name, text)
 
 
 def texts(names: Iterable[str]) -> dict[str, str]:
@@ -146,7 +106,7 @@ def texts(names: Iterable[str]) -> dict[str, str]:
 
 
 def among(names: Iterable[str]) -> dict[str, Any]:
-    return {name: PARSERS[name](text) for name, text in texts(names).items()}
+    return {name: parsed(name, text) for name, text in texts(names).items()}
 
 
 def update(**values: object) -> None:

@@ -1,55 +1,60 @@
 """The corpus that the learner has chosen, counted."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from lesson.combining import combine, options_together
-from lesson.corpus.source import Corpus, Source, bundled_corpora, find
+from lesson.corpus.finding import find
+from lesson.corpus.inputs import Stamp, stamp
+from lesson.corpus.source import Corpus, Source
 from lesson.counting import Searchable
 from lesson.options import READING, Options
-from lesson.smoothing import Model, build_model
+from lesson.smoothing import METHODS
+from lesson.smoothing.model import Model
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OWN
 from lesson.support.memo import remembered
 from lesson.text.files import Document
-from lesson.ui.hosting import HOSTING
+from lesson.ui.hosting import Hosting
 from lesson.ui.state import holdings, own_text, settings
 from lesson.ui.state.readings import counted
-from lesson.ui.state.visit import mine
+from lesson.ui.state.visit import mine, visit
 
 TOY, LARGE = "wiki", "speeches"  # the default, and the default where a toy would show little
+SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
 
 
 class NoText(LessonError):
     """The learner has chosen their own text, and has not given one."""
 
 
-class _Shelf:
-    def __init__(self) -> None:
-        self.paths: dict[str, tuple[Path, int]] = {}  # each with the time it was last saved
-
-    def look(self) -> None:
-        paths = {}
-        for name, path in (bundled_corpora() | HOSTING.corpora).items():
-            with contextlib.suppress(OSError):
-                paths[name] = path, path.stat().st_mtime_ns
-        self.paths = paths
-
-    @remembered(64)
-    def source(self, name: str, path: Path, saved: int) -> Source:
-        return replace(find(path.resolve()), name=name, bundled=True)
+class _Shelf(dict[str, Stamp]):
+    """The corpora on offer, as their files stood at this visit's latest full run."""
 
 
-_SHELF = _Shelf()
-look = _SHELF.look
+def look() -> None:
+    found = visit().hosting.folders.corpus_files()
+    mine(_Shelf).clear()
+    mine(_Shelf).update({name: stamp(path) for name, path in found.items()})
+
+
+@remembered(64)
+def _source(hosting: Hosting, name: str, saved: Stamp) -> Source:
+    return find(name, folders=hosting.folders)
 
 
 def names() -> list[str]:
-    return [*sorted(_SHELF.paths, key=lambda name: name != TOY), OWN]
+    return [*sorted(mine(_Shelf), key=lambda name: name != TOY), OWN]
+
+
+def open_in_widget(wanted: Mapping[str, str]) -> None:
+    settings.open_on(TOY)
+    settings.clear(*settings.WIDGET)
+    settings.update(**wanted)
 
 
 def check_address() -> list[str]:
@@ -67,8 +72,8 @@ def check_address() -> list[str]:
 
 def source(name: str) -> Source:
     """A text that came in a link stands in for the learner's own, and does not replace it."""
-    if name in _SHELF.paths:
-        return _SHELF.source(name, *_SHELF.paths[name])
+    if name in mine(_Shelf):
+        return _source(visit().hosting, name, mine(_Shelf)[name])
     if text := settings.get("text"):
         linked = partial(Source, OWN, [Document("", text)], description="The text in the link.")
         return holdings.mine().hold("link", ("link", text), len(text), linked)
@@ -139,13 +144,13 @@ def for_writing(default: str, combined: bool = True) -> Corpus:
 
 @remembered(6)
 def _model(counts: Searchable, options: Options) -> Model:
-    return build_model(counts, options)
+    return options.model(counts)
 
 
 def model(corpus: Corpus, **changes: object) -> Model:
     options = corpus.options.changed(**changes)
-    if options.smoothing == "add-alpha":
-        return build_model(corpus.counts, options)
+    if not METHODS[options.smoothing].needs_tables:
+        return options.model(corpus.counts)
     holdings.mine().allow_studies(corpus)
     with st.spinner("Building the model…"):
         return _model(corpus.counts, replace(options, alpha=1))

@@ -6,14 +6,13 @@ from lesson.corpus.source import Corpus
 from lesson.experiments.studies import Split
 from lesson.support import figures
 from lesson.ui.state import holdings, shelf
-from lesson.ui.views.working import SMALL_CORPUS
+from lesson.ui.state.shelf import SMALL_CORPUS
 
 
 def _chosen() -> Corpus:
     corpus = shelf.chosen(shelf.LARGE)
-    corpus.counts.in_memory("Comparing methods")
     holdings.mine().allow_studies(corpus)
-    return corpus
+    return replace(corpus, counts=corpus.counts.whole)
 
 
 def studied() -> tuple[Corpus, Split]:

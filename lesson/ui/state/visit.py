@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from lesson.ui import internals
+from lesson.ui.hosting import Hosting
 
 Value = TypeVar("Value")
 
@@ -24,6 +25,7 @@ class Visit:
     def __init__(self) -> None:
         self.id = secrets.token_hex(4)
         self.page = ""
+        self.hosting = Hosting()
         self.belongings: dict[type, Any] = {}
         self.stale: set[str] = set()
         self._drawing: list[str] = []

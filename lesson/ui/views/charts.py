@@ -78,7 +78,7 @@ def bars(rows: int, axis: str, shares: tuple[str, ...] = (), clickable: bool = F
     whole_row = whole_row.encode(x="reach:Q")
     if clickable:
         whole_row = whole_row.add_params(alt.selection_point("bar", fields=["label"], toggle=False))
-    return _finished(alt.layer(*layers, whole_row), 25 * rows + 55 + 22 * bool(shares))
+    return _finished(alt.layer(*layers, whole_row), 25 * rows + 55 + (22 if shares else 0))
 
 
 def bar_data(

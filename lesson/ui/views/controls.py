@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from lesson.smoothing import METHODS
+from lesson.smoothing.model import Model
 from lesson.support.errors import LessonError
 from lesson.support.figures import plain
 from lesson.ui import internals
@@ -180,7 +182,12 @@ def view(label: str, name: str, titles: Mapping[str, str], default: str = "") ->
     return str(choice(label, name, default or next(iter(titles)), titles, control))
 
 
-def order_slider(name: str, default: int, highest: int = 5) -> int:
+def method(label: str, name: str, default: type[Model]) -> type[Model]:
+    titles = {name: each.title for name, each in METHODS.items()}
+    return METHODS[choice(label, name, default.name, titles)]
+
+
+def n_slider(name: str, default: int, highest: int = 5) -> int:
     return setting(
         st.slider, "Order n", name, default, 1, max(highest, settings.get(name, default))
     )

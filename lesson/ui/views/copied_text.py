@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lesson.concordance import places_of
 from lesson.corpus.spelling import written_out
 from lesson.counting import Searchable
 from lesson.experiments.copying import Copies
@@ -26,8 +27,10 @@ def coloured(
             continue
         match = counts.match(counts.vocabulary.ids(tokens[span.start : span.stop]))
         number, anchor = len(places) + 1, f"copy-{name}-{len(places) + 1}"
-        others = f" It occurs {match.count:,} times." * (match.count > 1)
-        places.append(tag("li", working.marked(match.places(1)[0], tokenizer), others, id=anchor))
+        others = f" It occurs {match.count:,} times." if match.count > 1 else ""
+        places.append(
+            tag("li", working.marked(places_of(match, 1)[0], tokenizer), others, id=anchor)
+        )
         gap, text = text[: len(text) - len(text.lstrip(" "))], text.lstrip(" ")
         pieces += [
             gap,

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from lesson.concordance import places_of
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
 from lesson.corpus.source import Corpus
 from lesson.options import READING, Options
@@ -29,7 +30,7 @@ _SPLITS = {
     "sentences": "At full stops",
     "documents": "At <|endoftext|>",
 }
-PRESET_NAMES = {name: str(rules) for name, rules in PRESETS.items()}
+PRESET_NAMES = {name: str(convention) for name, convention in PRESETS.items()}
 
 
 def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
@@ -72,8 +73,11 @@ def corpus_drawer(corpus: Corpus) -> None:
     if not drawer.open:
         return
     source, counts = corpus.source, corpus.counts
-    openings = [place.after for place in counts.match([START]).places(5, margin=41)]
-    lines = [counts.tokenizer.label(tokens[:40]) + " …" * (len(tokens) > 40) for tokens in openings]
+    openings = [place.after for place in places_of(counts.match([START]), 5, margin=41)]
+    lines = [
+        counts.tokenizer.label(tokens[:40]) + (" …" if len(tokens) > 40 else "")
+        for tokens in openings
+    ]
     with drawer:
         safe.show(
             tag("p", source.description),
@@ -119,9 +123,11 @@ def _convention_controls(options: Options) -> None:
     reset = partial(settings.clear, *settings.SWITCHES)
     controls.choice("Convention", "convention", options.convention, PRESET_NAMES, then=reset)
     with controls.row("switches"):
-        controls.setting(st.checkbox, "Start with `<s>`", "start", options.rules.start)
-        controls.setting(st.checkbox, "End with `</s>`", "end", options.rules.end)
-        controls.setting(st.checkbox, "Put `<unk>` in V", "unknown", options.rules.unknown)
+        controls.setting(st.checkbox, "Start with `<s>`", "start", options.full_convention.start)
+        controls.setting(st.checkbox, "End with `</s>`", "end", options.full_convention.end)
+        controls.setting(
+            st.checkbox, "Put `<unk>` in V", "unknown", options.full_convention.unknown
+        )
     with controls.row("rules"):
         controls.choice("|V| counts", "vocabulary", options.vocabulary, VOCABULARY_RULES)
         controls.choice("Perplexity's m counts", "length", options.length, LENGTH_RULES)

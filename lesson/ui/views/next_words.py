@@ -66,7 +66,10 @@ def chart_of(
     """With `alpha` it is the widget's: each bar can be clicked, and shows what α added to it."""
     quantity = "probability" if prediction.model.gives_probabilities else "score"
     rows = [[bar.label, f"{bar.seen:,}", figures.probability(bar.value)] for bar in bars]
-    texts = [f"{value} ({seen}){' ◀' * (name == visible(marked))}" for name, seen, value in rows]
+    texts = [
+        f"{value} ({seen})" + (" ◀" if name == visible(marked) else "")
+        for name, seen, value in rows
+    ]
     data = charts.bar_data([bar.label for bar in bars], [bar.value for bar in bars], texts, top)
     shares: tuple[str, ...] = ()
     if alpha is not None:

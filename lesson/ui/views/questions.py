@@ -8,8 +8,7 @@ import streamlit as st
 from lesson.quiz.grading import Grade, grade
 from lesson.quiz.progress import Record
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
-from lesson.ui.parts import widget
-from lesson.ui.state import saved, settings, shelf
+from lesson.ui.state import saved, shelf
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.views import controls, safe, sharing
 from lesson.ui.views.safe import tag
@@ -53,7 +52,7 @@ class Asking:
         with box:
             lead = f"{number}. " if number else ""
             if isinstance(question.prompt, Markdown):
-                safe.write(Markdown(f"**{lead.strip()}** " * bool(lead) + question.prompt))
+                safe.write(Markdown((f"**{lead.strip()}** " if lead else "") + question.prompt))
             else:
                 safe.show(tag("p", tag("b", lead), question.prompt))
             if question.corpus or question.convention:
@@ -100,7 +99,7 @@ class Asking:
             return
         # A question's own text opens in a new tab, so that it cannot replace the learner's.
         if visit().page == "lesson" and "text" not in wanted:
-            key, go = f"to-widget-{self.name}", partial(set_widget, wanted)
+            key, go = f"to-widget-{self.name}", partial(shelf.open_in_widget, wanted)
             st.button("Open in the widget", key=key, on_click=go, type="tertiary")
         else:
             address = sharing.link("", wanted, "widget")
@@ -135,7 +134,7 @@ def _precision(key: Key) -> str:
 
 def show_grade(graded: Grade, if_unexplained: str = "") -> None:
     unexplained = graded.verdict == "incorrect" and not graded.causes
-    message = f"{graded.message} {if_unexplained * unexplained}".strip()
+    message = f"{graded.message} {if_unexplained}".strip() if unexplained else graded.message
     causes = tag("ul", *(tag("li", cause.message) for cause in graded.causes))
     verdict = tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", message)
     safe.show(
@@ -151,13 +150,6 @@ def show_solution(question: Question) -> None:
     for step in question.solution:
         if isinstance(step, Markdown):
             safe.write(step)
-
-
-def set_widget(wanted: dict[str, str]) -> None:
-    """The learner's own text stays loaded, and can be chosen again."""
-    settings.open_on(shelf.TOY)
-    settings.clear(*widget.SETTINGS)
-    settings.update(**wanted)
 
 
 def storage_note() -> str:

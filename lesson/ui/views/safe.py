@@ -29,7 +29,7 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
     '<p class="note" aria-label="&quot;">&lt;s&gt;<b>1</b></p>'
     """
     name, *classes = name.split(".")
-    opening = name + f' class="{" ".join(classes)}"' * bool(classes)
+    opening = name + (f' class="{" ".join(classes)}"' if classes else "")
     for attribute, value in attributes.items():
         opening += f' {attribute.replace("_", "-")}="{escape(str(value))}"'
     return Html(f"<{opening}>{join(children)}</{name}>")

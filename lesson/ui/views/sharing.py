@@ -7,16 +7,17 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from lesson.support.folders import OWN
-from lesson.ui.hosting import HOSTING, base_path, is_loopback
+from lesson.ui.hosting import base_path, is_loopback
 from lesson.ui.state import own_text, settings
+from lesson.ui.state.visit import visit
 from lesson.ui.views import controls, safe
 
 
 def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
     here = urlsplit(st.context.url or "http://localhost:8501")
-    base = HOSTING.public_url or f"{here.scheme}://{here.netloc}{base_path()}"
+    base = visit().hosting.public_url or f"{here.scheme}://{here.netloc}{base_path()}"
     query = urlencode(wanted, errors="replace")
-    return f"{base}{page}{'?' * bool(query)}{query}{'#' * bool(anchor)}{anchor}"
+    return urlsplit(base + page)._replace(query=query, fragment=anchor).geturl()
 
 
 def share(

@@ -14,11 +14,13 @@ from lesson.ui.state import settings
 from lesson.ui.views import controls, safe
 
 
-def context_controls(corpus: Corpus, order: int) -> str:
-    tokenizer, rules = corpus.counts.tokenizer, corpus.options.rules
+def context_controls(corpus: Corpus, n: int) -> str:
+    tokenizer, convention = corpus.counts.tokenizer, corpus.convention
     seen = {
         tokenizer.typeable(tokens): f"{tokenizer.label(tokens)}  ({count:,})"
-        for tokens, count in examples.seen_contexts(corpus.counts, order, rules.start, rules.end)
+        for tokens, count in examples.seen_contexts(
+            corpus.counts, n, convention.start, convention.end
+        )
     }
     plainest = min(seen, key=lambda typed: typed.startswith("<s>"), default="")
     usual = corpus.source.context or plainest

@@ -1,14 +1,14 @@
 """Where a number came from: its fraction, and the places in the corpus that were counted."""
 
-from lesson.counting import Counts, Place
-from lesson.quiz.solving.wording import p_of
+from lesson.concordance import Place, places_of
+from lesson.notation import p_of
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.support import figures
 from lesson.support.errors import quoted
 from lesson.text.tokens import Tokenizer, visible
+from lesson.ui.state.shelf import SMALL_CORPUS
 from lesson.ui.views.safe import Html, join, small, tag
 
-SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
 _PLACES = 5
 
 
@@ -32,7 +32,7 @@ def fraction(ratio: Ratio, tokenizer: Tokenizer) -> Html:
 
 
 def marked(place: Place, tokenizer: Tokenizer) -> Html:
-    gap = " " * tokenizer.spaced
+    gap = " " if tokenizer.spaced else ""
     before, found, after = map(tokenizer.label, place[1:])
     return join(
         [before, gap, tag("mark", found), gap, after, " ", tag("span.small", f"({place.where})")]
@@ -52,19 +52,20 @@ def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
             key += ["; ", tag("u", f"a token follows {quoted(label(ngram[:-1]))} {followed}")]
         return join([whole, small(*key, ".")])
     match = counts.match(counts.vocabulary.ids(ngram))
-    places = match.places(
-        _PLACES if ratio.count else 0, margin=3 if counts.tokenizer.spaced else 12
+    places = places_of(
+        match, _PLACES if ratio.count else 0, margin=3 if counts.tokenizer.spaced else 12
     )
     lines = (tag("div", marked(place, counts.tokenizer)) for place in places)
-    first = f"; these are the first {_PLACES}" * (ratio.count > _PLACES)
+    first = f"; these are the first {_PLACES}" if ratio.count > _PLACES else ""
     return join([tag("div.corpus", *lines) if places else "", small(f"{times}{first}.")])
 
 
 def small_corpus(model: AddAlpha, ratio: Ratio | None = None) -> Html:
     """The whole corpus if it is small, with what a ratio counted marked in it."""
     counts = model.counts
-    if not isinstance(counts, Counts) or counts.word_count > SMALL_CORPUS:
+    if counts.on_disk or counts.word_count > SMALL_CORPUS:
         return Html("")
+    counts = counts.whole
     *context, token = counts.vocabulary.ids([*ratio.context, ratio.token] if ratio else ["<s>"])
     ids = counts.tokens.tolist()
     underlined: set[int] = set()
@@ -81,8 +82,12 @@ def small_corpus(model: AddAlpha, ratio: Ratio | None = None) -> Html:
         text = tag("u", text) if position in underlined else text
         return tag("mark", text) if position in highlighted else text
 
-    rules, lines = model.convention, []
-    for start, length in zip(counts.starts.tolist(), counts.text.lengths.tolist(), strict=True):
-        positions = range(start + (not rules.start), start + length - (not rules.end))
-        lines.append(tag("div", join(map(shown, positions), " " * counts.tokenizer.spaced)))
+    convention, lines = model.convention, []
+    for start, length in zip(
+        counts.text.starts.tolist(), counts.text.lengths.tolist(), strict=True
+    ):
+        positions = range(start + (not convention.start), start + length - (not convention.end))
+        lines.append(
+            tag("div", join(map(shown, positions), (" " if counts.tokenizer.spaced else "")))
+        )
     return tag("div.corpus", *lines)

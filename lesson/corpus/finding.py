@@ -1,0 +1,66 @@
+"""Find a corpus by its name or its path."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lesson.corpus.source import Corpus, Source
+from lesson.index.manifest import Manifest
+from lesson.options import Options
+from lesson.support.errors import LessonError, quoted
+from lesson.support.folders import OURS, Folders, stem
+from lesson.text import files
+from lesson.text.files import Document
+
+
+def find(name: str | Path, column: str | None = None, folders: Folders = OURS) -> Source:
+    """A corpus by its name in `folders`, or by the path of a text, a corpus file or an index."""
+    named = folders.corpus_files()
+    path = named.get(str(name), Path(name))
+    try:
+        exists = bool(str(name)) and path.exists()
+    except (OSError, ValueError):
+        exists = False
+    if not exists:
+        raise LessonError(
+            f"There is no file or corpus named {quoted(str(name), 200)}. "
+            f"The corpora are: {', '.join(named)}."
+        )
+    source = _describe(path, column or (folders.column if path in folders.others else None))
+    return replace(source, name=str(name), bundled=True) if str(name) in named else source
+
+
+def _describe(path: Path, column: str | None) -> Source:
+    if path.is_dir():
+        name, options = path.resolve().name, Manifest.load(path).options
+        return Source(name, options=options, description="An index on disk.", index=path)
+    if path.suffix.lower() != ".toml":
+        return Source(stem(path), [files.read(path, column)], description=f"The file {path.name}.")
+    from lesson.corpus import (
+        corpus_file,  # pydantic is slow to import, and plain text does not need it
+    )
+
+    described = corpus_file.describe(path)
+    return Source(
+        path.stem,
+        *corpus_file.documents(path, described, column),
+        Options().changed(**described.options()),
+        described.description,
+        described.source,
+        described.context,
+        described.heldout,
+    )
+
+
+def load(
+    name: str | Path, column: str | None = None, folders: Folders = OURS, **options: Any
+) -> Corpus:
+    """Count a bundled corpus, a file or an index. The options are the command line's."""
+    source = find(name, column, folders)
+    return source.read(source.options.changed(**options))
+
+
+def from_text(text: str, **options: Any) -> Corpus:
+    """Count a string."""
+    files.check_size(len(text.encode(errors="replace")), "The text")
+    return Source("text", [Document("", text)], options=Options().changed(**options)).read()

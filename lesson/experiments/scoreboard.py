@@ -1,0 +1,53 @@
+"""Every method at every order, on the same held-out text."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from lesson.corpus.source import Corpus
+from lesson.counting import Counts
+from lesson.experiments.studies import ORDERS, Split, best_trial
+from lesson.options import Options
+from lesson.scoring import score
+from lesson.smoothing import METHODS
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.support.figures import plain
+from lesson.support.frames import Rows
+from lesson.support.memo import remembered
+from lesson.text.ids import Text
+
+LAPLACE, TUNED = "Add-1 (Laplace)", "Add-α, tuned"
+# By title: the methods that give probabilities and need no α.
+OTHERS = {m.title: m.name for m in METHODS.values() if m.needs_tables and m.gives_probabilities}
+TITLES = [LAPLACE, TUNED, *OTHERS]
+CELLS = list(product(TITLES, ORDERS))
+
+
+class Entry(NamedTuple):
+    method: str
+    n: int
+    alpha: float | None
+    perplexity: float
+    perplexity_known: float | None
+    length: int
+    unknown: int
+    notes: list[str]
+
+
+def scoreboard(corpus: Corpus, cells: Iterable[tuple[str, int]] = CELLS) -> Rows[Entry]:
+    split = Split.of(corpus)
+    # With any other |V|, add-α would not sum to 1, and could not be compared.
+    options = corpus.options.changed(vocabulary="predicted")
+    return Rows(Entry, (_entry(split.training, split.heldout, options, *cell) for cell in cells))
+
+
+@remembered(256)
+def _entry(training: Counts, heldout: Text, options: Options, title: str, n: int) -> Entry:
+    alpha, notes = 1.0 if title == LAPLACE else None, []
+    if title == TUNED:
+        alpha = best_trial(Split(training, heldout).alpha_trials(n, options.full_convention)).alpha
+        notes = [f"α = {plain(alpha)}, the best on validation text."]
+    options = options.changed(n=n, alpha=alpha, smoothing=OTHERS.get(title, AddAlpha.name))
+    scored = score(options.model(training), heldout)
+    figures = scored.perplexity, scored.perplexity_known, scored.length, scored.unknown
+    return Entry(title, n, alpha, *figures, notes or scored.model.notes)

@@ -1,0 +1,44 @@
+"""Results as pandas tables and as bars, for a notebook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from lesson.support.figures import probability
+
+if TYPE_CHECKING:
+    import pandas
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+
+
+def frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> pandas.DataFrame:
+    import pandas  # it takes longer to import than most commands take to run
+
+    return pandas.DataFrame(list(rows), columns=list(columns))
+
+
+class Rows(list[Row]):
+    """Named tuples of one kind."""
+
+    def __init__(self, kind: type[Row], rows: Iterable[Row]) -> None:
+        super().__init__(rows)
+        self.columns: Sequence[str] = kind._fields  # type: ignore[attr-defined]
+
+    def to_frame(self) -> pandas.DataFrame:
+        return frame(self, self.columns)
+
+
+def bars_html(title: str, bars: Sequence[tuple[str, int, float | None]]) -> str:
+    """Each bar is a label, a count and a probability. A bar of the full width would be 1."""
+    rows = "".join(
+        f'<tr><th>{escape(label)}</th><td style="width: 20em"><div style="background: #3a7bd5; '
+        f'height: 1em; width: {value or 0:.2%}"></div></td><td>{probability(value)} ({count:,})'
+        "</td></tr>"
+        for label, count, value in bars
+    )
+    # Jupyter would typeset a token such as $x$.
+    kind = "tex2jax_ignore mathjax_ignore"
+    return f'<table class="{kind}"><caption>{escape(title)}</caption>{rows}</table>'

@@ -1,0 +1,199 @@
+"""All the n-grams of a text at once, which is how a whole model is built quickly.
+
+The table of order n is the suffix array, cut wherever neighbours share fewer than n tokens.
+
+>>> tables = tables_of(Counts.of("a b a b"))
+>>> counts = tables.counted(2, start=False, end=False)
+>>> {" ".join(tables.ngram(2, row)): int(counts[row]) for row in counts.nonzero()[0]}
+{'a b': 2, 'b a': 1}
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydivsufsort import kasai
+
+from lesson.counting import Counts, Searchable
+from lesson.support.memo import remembered
+from lesson.text.ids import END, START, Ints
+
+_BATCH = 1 << 16  # rows at a time, so that what is worked out on the way stays small
+
+
+class Found(NamedTuple):
+    """Some n-grams of a text, looked up in a table."""
+
+    places: Ints  # where each ends in the text
+    contexts: Ints  # the row of its first n-1 tokens, in the table before
+    rows: Ints  # its own row; -1 if the corpus does not have it
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every different n-gram, sorted.
+
+    A n-gram is its first n-1 tokens, named by their row in the table before, and one more token.
+    In the table of single tokens, a token's row is its id.
+    """
+
+    keys: Ints  # context row << 32 | token
+    counts: Ints
+
+    @property
+    def contexts(self) -> Ints:
+        return self.keys >> 32
+
+    @property
+    def tokens(self) -> Ints:
+        return self.keys.astype(np.int32)
+
+    def rows_after(self, first: int, past: int) -> slice:
+        """The n-grams whose context is one of the rows `first` to `past - 1`."""
+        return slice(*np.searchsorted(self.keys, [first << 32, past << 32]).tolist())
+
+    def look_up(self, places: Ints, contexts: Ints, tokens: Ints) -> Found:
+        keys = contexts.astype(np.int64, copy=False) << 32 | tokens
+        ascending = keys.argsort()  # sorted searches, and all that follows, stay in the cache
+        keys = keys[ascending]
+        rows = np.searchsorted(self.keys[:-1], keys)
+        rows[self.keys[rows] != keys if len(self.keys) else ...] = -1
+        return Found(places[ascending], keys >> 32, rows)
+
+
+def _sums_of_runs(marked: NDArray[np.bool_], first: NDArray[np.bool_]) -> Ints:
+    """How many rows are marked, from each `first` row up to the next."""
+    before = np.zeros(len(marked) + 1, np.int32)
+    np.cumsum(marked, dtype=np.int32, out=before[1:])
+    sums: Ints = np.diff(before[np.append(first, True)])
+    return sums
+
+
+class Tables:
+    def __init__(self, counts: Counts) -> None:
+        self.text, self.vocabulary = counts.text, counts.vocabulary
+        self.tokens, self.suffixes = counts.tokens, counts.suffixes
+
+    @remembered()
+    def _neighbours(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """For each row: the tokens it shares with the row above, and those left in its sentence."""
+        shared = np.zeros(len(self.tokens), np.uint8)
+        shared[1:] = np.minimum(kasai(self.tokens, self.suffixes)[:-1], 255)
+        lengths = self.text.lengths
+        room = np.repeat(lengths.astype(np.int32), lengths) - self.text.offsets()
+        return shared, np.minimum(room, 255).astype(np.uint8)[self.suffixes]
+
+    def _cuts(self, n: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Whether each row begins a new n-gram, and whether that n-gram fits in its sentence."""
+        shared, room = self._neighbours()
+        return shared < n, room >= n
+
+    @remembered()
+    def table(self, n: int) -> Table:
+        if n == 1:
+            size = len(self.vocabulary)
+            return Table(np.arange(size), np.bincount(self.tokens, minlength=size))
+        shorter, (new, fits) = self.table(n - 1), self._cuts(n)
+        first = new & fits
+        counts = _sums_of_runs(fits, first)
+        # The n-grams meet their contexts in order: every shorter one that something follows.
+        continued = np.flatnonzero((shorter.tokens != END) & (shorter.counts > 0))
+        keys = continued[np.cumsum(self._cuts(n - 1)[0][first], dtype=np.int32) - 1]
+        del continued  # the peak of memory is here
+        keys <<= 32
+        keys |= self.tokens[n - 1 :][self.suffixes[first]]
+        return Table(keys, counts)
+
+    def opening_rows(self, n: int) -> slice:
+        """The rows of a table whose n-gram begins with `<s>`."""
+        if n == 1:
+            return slice(START, START + 1)
+        shorter = self.opening_rows(n - 1)
+        return self.table(n).rows_after(shorter.start, shorter.stop)
+
+    def counted(self, n: int, start: bool, end: bool) -> Ints:
+        """A table's counts, with 0 for the n-grams that a convention does not count."""
+        return self._under(n, self.table(n).counts, start, end)
+
+    def _under(self, n: int, counts: Ints, start: bool, end: bool) -> Ints:
+        if start and end and n > 1:
+            return counts
+        counts = np.where(end | (self.table(n).tokens != END), counts, 0)
+        if n == 1 or not start:
+            counts[self.opening_rows(n)] = 0
+        return counts
+
+    def per_context(
+        self,
+        n: int,
+        values: NDArray[Any],
+        worth: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
+    ) -> NDArray[Any]:
+        """Add up the worth of one value for each n-gram, by context. Counts add up to c(h)."""
+        size = len(self.table(n - 1).keys) if n > 1 else 1
+        keys, totals = self.table(n).keys, np.zeros(size, worth(values[:0]).dtype)
+        for start in range(0, len(keys), _BATCH):
+            rows = slice(start, start + _BATCH)
+            np.add.at(totals, keys[rows] >> 32, worth(values[rows]))
+        return totals
+
+    @remembered()
+    def _shared_one_back(self) -> NDArray[np.uint8]:
+        """For each row, what the suffix one token earlier shares with the row above its own."""
+        by_position = np.empty(len(self.tokens), np.uint8)
+        by_position[self.suffixes] = self._neighbours()[0]
+        return np.roll(by_position, 1)[self.suffixes]
+
+    def continuations(self, n: int, start: bool, end: bool) -> Ints:
+        """For each n-gram, how many different tokens stand before it: Kneser-Ney's count.
+
+        Nothing stands before `<s>`, so a n-gram that begins with it keeps its plain count.
+        """
+        # Exactly one occurrence of each different (n+1)-gram is the first of its range.
+        first = self._shared_one_back() <= n
+        if not start:
+            first &= self.tokens[self.suffixes - 1] != START
+        new, fits = self._cuts(n)
+        different = _sums_of_runs(first & fits, new & fits)
+        plain, opening = self.table(n).counts, self.opening_rows(n)
+        if n == 1:
+            different, seen = np.zeros_like(plain), different
+            different[plain > 0] = seen
+        different[opening] = plain[opening]
+        return self._under(n, different, start, end)
+
+    def look_up(self, ids: Ints, n: int) -> Iterator[Found]:
+        """For each order up to `n`, a text's n-grams whose first n-1 tokens are in the corpus."""
+        yield (found := Found(np.arange(len(ids)), np.zeros(len(ids), np.intp), ids))
+        for length in range(2, n + 1):
+            going_on = np.flatnonzero((found.rows >= 0) & (found.places < len(ids) - 1))
+            places = found.places[going_on] + 1
+            yield (found := self.table(length).look_up(places, found.rows[going_on], ids[places]))
+
+    def tails(self, n: int) -> Ints:
+        """For each n-gram, the row of its last n-1 tokens in the table before."""
+        table, rows = self.table(n), self.table(n).tokens
+        if n > 2:
+            contexts = self.tails(n - 1)[table.contexts]
+            found = self.table(n - 1).look_up(np.arange(len(rows)), contexts, rows)
+            rows[found.places] = found.rows
+        return rows
+
+    def ngram_ids(self, n: int, rows: Ints) -> Ints:
+        """The token ids in some rows of a table, one n-gram a line."""
+        ids = np.empty((len(rows), n), np.int32)
+        for length in range(n, 0, -1):
+            rows, ids[:, length - 1] = np.divmod(self.table(length).keys[rows], 1 << 32)
+        return ids
+
+    def ngram(self, n: int, row: int) -> list[str]:
+        return self.vocabulary.spell(self.ngram_ids(n, np.array([row]))[0].tolist())
+
+
+@remembered()
+def tables_of(counts: Searchable) -> Tables:
+    return Tables(counts.whole)

@@ -1,0 +1,11 @@
+"""What the pages, the iframe and the projector need to know of a part."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Part(NamedTuple):
+    title: str
+    page: str  # where it stands; empty for the lesson
+    draw: Callable[[], None]
+    settings: Sequence[str] = ()  # those that a link to it holds
