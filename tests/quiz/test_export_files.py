@@ -43,12 +43,10 @@ def test_no_input_is_replaced(cli, folder, what, out):
     assert_refused(cli, folder, f"{what} --out {out}", "which the export reads")
 
 
-def test_nor_one_that_was_given_by_name(cli, folder, monkeypatch):
-    monkeypatch.setenv("NGRAM_LESSON_QUIZZES", str(folder))
-    assert_refused(cli, folder, "q --format moodle --out q.toml", "which the export reads")
-    monkeypatch.delenv("NGRAM_LESSON_QUIZZES")
-    monkeypatch.setenv("NGRAM_LESSON_CORPORA", str(folder))
-    assert_refused(cli, folder, "a --format arpa --out a.txt", "which the export reads")
+def test_nor_one_that_was_given_by_name(cli, folder, write):
+    write("named.toml", 'title = "Q"\ncorpus = "a"\n[[question]]\nkind = "count"')
+    for what in ("a --format arpa", "named.toml --format moodle"):
+        assert_refused(cli, folder, f"{what} --corpora . --out a.txt", "which the export reads")
 
 
 def test_only_our_own_untouched_key_is_replaced(cli, folder, write):

@@ -11,7 +11,7 @@ from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.quiz.schema import KINDS, OnCorpus
 from lesson.quiz.templates import TOPICS, generate
-from lesson.support.folders import Folders
+from lesson.support.folders import OURS, Folders
 from lesson.text.files import Document
 from lesson.ui.state.settings import COUNTING, parsed
 
@@ -20,10 +20,10 @@ CORPUS_FILE = 'description = "Fish"\nsource = "Made up"\n'
 
 @pytest.fixture
 def ask(write):
-    def ask(kind, **fields):
+    def ask(kind, folders=OURS, **fields):
         lines = "".join(f"{name} = {json.dumps(value)}\n" for name, value in fields.items())
         path = write("quiz.toml", f'title = "Q"\n[[question]]\nkind = "{kind}"\n{lines}')
-        return load_quiz(path).questions[0]
+        return load_quiz(path, folders=folders).questions[0]
 
     return ask
 
@@ -32,8 +32,8 @@ def counting_fish(corpus):
     return f'title = "Q"\ncorpus = "{corpus}"\n[[question]]\nkind = "count"\nngram = "fish"\n'
 
 
-def fish_in(quiz):
-    return load_quiz(quiz).questions[0].key.value
+def fish_in(quiz, folders=OURS):
+    return load_quiz(quiz, folders=folders).questions[0].key.value
 
 
 def test_a_key_follows_its_text(write):
@@ -48,9 +48,8 @@ def test_a_key_follows_its_text(write):
 
 
 @pytest.mark.parametrize("name", ["sea", "corpora/sea.toml"])
-def test_a_key_follows_a_corpus_file_and_all_that_it_lists(write, monkeypatch, name):
+def test_a_key_follows_a_corpus_file_and_all_that_it_lists(write, name):
     described = write("corpora/sea.toml", CORPUS_FILE + 'files = ["parts/*.txt"]')
-    monkeypatch.setenv("NGRAM_LESSON_CORPORA", str(described.parent))
     quiz, counts = write("quiz.toml", counting_fish(name)), []
     for file, text in [
         ("parts/a.txt", "one fish"),
@@ -62,7 +61,7 @@ def test_a_key_follows_a_corpus_file_and_all_that_it_lists(write, monkeypatch, n
         ("sea.txt", "fish fish"),
     ]:
         write(f"corpora/{file}", text)
-        counts.append(fish_in(quiz))
+        counts.append(fish_in(quiz, Folders(described.parent)))
     assert counts == [1, 2, 3, 3, 1, 4, 2]
 
 
@@ -131,14 +130,18 @@ def test_a_model_leaves_out_a_start_that_it_does_not_have_and_says_so(ask, kind,
     assert str(question.key) == str(ask(kind, corpus="wiki", context="?", **fields).key)
 
 
-def assert_widget_shows_the_key(kind, question):
+def assert_widget_shows_the_key(kind, question, folders=OURS):
     """With the settings read as the page reads an address."""
     chosen, key = (
         {name: parsed(name, text) for name, text in question.widget.items()},
         question.key,
     )
     own = chosen["corpus"] == "own"
-    source = Source("own", [Document("", chosen["text"])]) if own else find(chosen["corpus"])
+    source = (
+        Source("own", [Document("", chosen["text"])])
+        if own
+        else find(chosen["corpus"], folders=folders)
+    )
     options = source.options.changed(
         **{name: chosen.get(name) for name in (*COUNTING, "n", "alpha")}
     )
@@ -177,7 +180,7 @@ WIDGET_CASES = [
     ("count", {"ngram": NINE}, False),
     ("probability", {"context": "the", "word": "cat", "alpha": 0.5, "end": True}, True),
     ("probability", {"context": "the", "word": "cat", "n": 9}, False),
-    ("probability", {"context": "the", "word": "cat", "alpha": 1e7}, False),
+    ("probability", {"context": "the", "word": "cat", "alpha": 1e7}, True),
     ("row", {"context": "the", "words": ["dog", "sat"], "alpha": 1}, True),
     ("likeliest", {"context": "the", "choices": ["cat", "dog"]}, True),
     ("sentence-probability", {"text": "the cat sat"}, False),
@@ -208,10 +211,11 @@ def test_a_suffix_longer_than_the_widgets_context_is_not_offered(ask):
     assert (question.key.value, question.widget) == (9, {})
 
 
-def test_the_widget_reads_the_corpus_as_the_quiz_does(ask, write, monkeypatch):
+def test_the_widget_reads_the_corpus_as_the_quiz_does(ask, write):
     path = write("corpora/sea.toml", CORPUS_FILE + 'keep_case = true\ntext = "One fish one Fish"')
-    monkeypatch.setenv("NGRAM_LESSON_CORPORA", str(path.parent))
-    assert_widget_shows_the_key("count", ask("count", corpus="sea", ngram="fish", keep_case=False))
+    folders = Folders(path.parent)
+    question = ask("count", folders, corpus="sea", ngram="fish", keep_case=False)
+    assert_widget_shows_the_key("count", question, folders)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
