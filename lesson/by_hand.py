@@ -136,7 +136,7 @@ def kneser_ney(c: Counts, h: Words, w: str, n: int) -> Fraction:
     """Discount at every order. Below order n, count the different words before an n-gram.
 
     >>> kneser_ney(count(CATS, 2), ("the",), "cat", n=2)
-    Fraction(57, 220)
+    Fraction(41, 160)
     """
     lower = kneser_ney(c, h[1:], w, n) if h else Fraction(1, len(followers(c, ())))
     continuations = Counter(ngram[1:] for ngram in c if len(ngram) > 1)

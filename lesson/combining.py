@@ -15,7 +15,12 @@ def combine(corpora: Sequence[Corpus]) -> Corpus:
     """The first corpus lends its options and its examples."""
     if len(corpora) == 1:
         return corpora[0]
-    parts = [(corpus.source.name, part) for corpus in corpora for part in corpus.counts.parts]
+    # The empty n-gram has a range in every part.
+    parts = [
+        (name or corpus.source.name, found.corpus)
+        for corpus in corpora
+        for name, found in corpus.counts.match([]).ranges
+    ]
     documents = [document for corpus in corpora for document in corpus.source.documents]
     return replace(
         corpora[0],

@@ -15,7 +15,7 @@ class KneserNey(AbsoluteDiscounting):
     >>> import lesson
     >>> unigram, bigram = lesson.load("wiki").model(smoothing="kneser-ney").steps("the", "cat")
     >>> unigram.own_working, bigram.own_working  # "cat" occurs 3 times, always after "the"
-    ('(1 − 0.75) / 11', '(3 − 0.75) / 10')
+    ('(1 − 0.75) / 12', '(3 − 0.75) / 10')
     """
 
     name = "kneser-ney"

@@ -33,7 +33,7 @@ class Client:
     async def _run(self, patience=300):
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), patience))
-            patience = 300
+            patience = 300 if message.HasField("new_session") else patience
             if message.metadata.cacheable:
                 self.cached.add(message.hash)
             self.script = message.navigation.page_script_hash or self.script
