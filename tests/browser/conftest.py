@@ -12,7 +12,12 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    names = [
+        os.environ.get("CHROMIUM", "chromium-headless-shell"),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    ]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(

@@ -62,7 +62,11 @@ def test_shared_parts_work_inside_a_wiki(visit, wiki, before):
     reader = visit(at=wiki(quiz), before=before)
     reader.answer(reader.question("quiz-exam", 2), "2/3")
     reader.sees("1 / 5 answered · Score: 1 / 5")
-    expect(reader.root.get_by_text("blocks storage")).to_have_count(1 if before else 0)
+    blocked = reader.root.locator("body").evaluate(
+        "() => { try { localStorage } catch { return 1 } return 0 }"
+    )
+    assert blocked or not before
+    expect(reader.root.get_by_text("blocks storage")).to_have_count(blocked)
 
 
 def test_practice_says_when_storage_is_blocked(visit):

@@ -1,5 +1,8 @@
+import inspect
+
 from playwright.sync_api import expect
 
+from lesson import by_hand
 from lesson.ui.tries import TRIES
 from tests.conftest import shared
 
@@ -170,3 +173,10 @@ def test_bad_input_is_named_and_loses_nothing(visit):
     expect(me.root.get_by_role("textbox", name="Paste your own text")).to_have_value(
         "keep these words"
     )
+
+
+def test_show_the_code_shows_the_real_source(visit):
+    me = visit()
+    me.root.get_by_text("Show the code").nth(2).click()
+    shown = me.root.locator("details[open] pre").text_content()
+    assert shown == inspect.getsource(by_hand.add_alpha)

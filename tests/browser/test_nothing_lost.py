@@ -19,7 +19,7 @@ BOOK = "".join(f"The white rabbit ran {n} miles.\n" for n in range(30_000))  # s
 STORED = "Object.fromEntries(Object.entries(localStorage).filter(([k]) => k.startsWith('ngram')))"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def forgetful(browser):
     """A server that forgets a visit after one second away, not after two minutes."""
     with lesson_server(
