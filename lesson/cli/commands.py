@@ -8,28 +8,21 @@ from lesson.cli import counting, exporting, generating, quizzes, serving
 from lesson.support.errors import LessonError
 from lesson.text.tokens import printable
 
+_ON_CORPORA = [counting.next_, counting.perplexity, generating.generate, exporting.index]
+_ON_QUIZZES = [quizzes.grade, quizzes.explain, quizzes.check, exporting.export]
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(
+    commands=[serving.serve, *_ON_CORPORA, *_ON_QUIZZES],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="ngram-lesson")
 @click.pass_context
 def commands(context: click.Context) -> None:
     """A lesson on n-gram language models. With no command, it opens the page."""
     if context.invoked_subcommand is None:
         context.invoke(serving.serve)
-
-
-for _command in (
-    serving.serve,
-    counting.next_,
-    counting.perplexity,
-    generating.generate,
-    quizzes.grade,
-    quizzes.explain,
-    quizzes.check,
-    exporting.export,
-    exporting.index,
-):
-    commands.add_command(_command)
 
 
 def run(arguments: list[str] | None) -> None:

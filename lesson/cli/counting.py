@@ -60,11 +60,8 @@ def next_(
         f"After {quoted(label(prediction.context))}: count {prediction.context_count:,}, "
         f"|V| = {model.vocabulary_size:,}, effective n = {prediction.effective_n}",
         f"{'probability' if model.gives_probabilities else 'score':>12} {'count':>9}  token",
-        *(
-            f"{figures.probability(p):>12} {count:>9,}  {label([token])}"
-            for token, count, p in rows
-        ),
     ]
+    lines += [f"{figures.probability(p):>12} {count:>9,}  {label([t])}" for t, count, p in rows]
     report(as_json, fields, lines)
 
 
@@ -87,7 +84,6 @@ def perplexity(
     if text is not None and heldout:
         raise LessonError("Give --text or --heldout, not both.")
     corpus = load(name, **options)
-
     notes = list(corpus.notes)
 
     def read_file(path: Path) -> Text:
@@ -119,10 +115,8 @@ def perplexity(
     lines += [*model.notes, *_working(scored)]
     if model.n is None:
         guessed = guessing(model, test)
-        fields |= {
-            "zero_share": guessed.zero_share,
-            "first_choice_share": guessed.first_choice_share,
-        }
+        fields["zero_share"] = guessed.zero_share
+        fields["first_choice_share"] = guessed.first_choice_share
         lines.append(
             f"Unsmoothed, {figures.percent(guessed.zero_share)} of the tokens have probability 0. "
             f"The first choice is right for {figures.percent(guessed.first_choice_share)}."

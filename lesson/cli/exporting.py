@@ -17,15 +17,14 @@ from lesson.corpus.finding import load
 from lesson.support.errors import LessonError
 from lesson.support.folders import Folders
 
+_READ = click.Path(exists=True, dir_okay=False, path_type=Path)
+_WRITTEN = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
+
 
 @click.command()
 @click.argument("name", metavar="QUIZ|CORPUS")
 @click.option("--format", "form", required=True, type=click.Choice(["moodle", "html", "arpa"]))
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
-    help="Default: standard output. For html, NAME-key.html too.",
-)
+@click.option("--out", type=_WRITTEN, help="Default: standard output. For html, NAME-key.html too.")
 @click.option("--variants", type=click.IntRange(1, 100), default=1, help="Versions of a quiz.")
 @click.option("--key", is_flag=True, help="For html: write the key instead of the worksheet.")
 @counting_options
@@ -113,13 +112,7 @@ def _draft_of(path: Path) -> Iterator[Path]:
 
 
 @click.command()
-@click.argument(
-    "paths",
-    metavar="FILE...",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-)
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=_READ)
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
 @reading_options
 @json_option

@@ -70,11 +70,7 @@ def _finding_corpora(command: Callable[..., None]) -> Callable[..., None]:
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 corpora_option = click.option(
-    "--corpora",
-    "folders",
-    type=FOLDER,
-    callback=_folders,
-    help="A folder of your own corpora.",
+    "--corpora", "folders", type=FOLDER, callback=_folders, help="A folder of your own corpora."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 pooling_options = _together(

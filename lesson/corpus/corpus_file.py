@@ -56,10 +56,8 @@ def namesakes(path: Path) -> list[Path]:
     return [file for file in found if file.suffix.lower() == ".txt"] or found
 
 
-def documents(
-    path: Path, described: CorpusFile, column: str | None
-) -> tuple[list[Document], list[Document]]:
-    """The training documents, and those held out."""
+def listed(path: Path, described: CorpusFile) -> tuple[list[Path], list[Path]]:
+    """The files to train on, and those held out."""
     folder = path.parent
     if described.package:
         package = find_spec(described.package) if described.package.isidentifier() else None
@@ -76,6 +74,16 @@ def documents(
             found.update(matches)
         return sorted(found)
 
+    heldout = matching(described.heldout_files)
+    found = matching(described.files) if described.files else namesakes(path)
+    return [file for file in found if file not in heldout], heldout
+
+
+def documents(
+    path: Path, described: CorpusFile, column: str | None
+) -> tuple[list[Document], list[Document]]:
+    """The training documents, and those held out."""
+
     def cleaned(document: Document, name: str) -> Document:
         text = re.sub(described.remove, "", document.text) if described.remove else document.text
         return replace(document, name=name, text=text)
@@ -83,16 +91,11 @@ def documents(
     def read(paths: list[Path]) -> list[Document]:
         return [cleaned(files.read(file, column or described.column), stem(file)) for file in paths]
 
-    heldout = matching(described.heldout_files)
+    training, heldout = listed(path, described)
     if described.text is not None:
-        notes = tuple(
-            f"{file.name} was not read, as {path.name} has a text of its own. To read the file, "
-            "remove that text."
-            for file in namesakes(path)
-            if file not in heldout
-        )
+        why = f"as {path.name} has a text of its own. To read the file, remove that text."
+        notes = tuple(f"{file.name} was not read, {why}" for file in training)
         return [cleaned(Document("", described.text, notes), "")], read(heldout)
-    found = matching(described.files) if described.files else namesakes(path)
-    if not (training := [file for file in found if file not in heldout]):
+    if not training:
         raise LessonError(f"{path.name} holds out every file. Leave one to train on.")
     return read(training), read(heldout)

@@ -36,9 +36,7 @@ def _describe(path: Path, column: str | None) -> Source:
         return Source(name, options=options, description="An index on disk.", index=path)
     if path.suffix.lower() != ".toml":
         return Source(stem(path), [files.read(path, column)], description=f"The file {path.name}.")
-    from lesson.corpus import (
-        corpus_file,  # pydantic is slow to import, and plain text does not need it
-    )
+    from lesson.corpus import corpus_file  # plain text does not wait for pydantic
 
     described = corpus_file.describe(path)
     return Source(

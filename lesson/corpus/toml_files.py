@@ -18,6 +18,9 @@ from lesson.text.tokens import Kind
 
 FORMAT = 1
 
+_BROKEN_COMMAND = re.compile("[\b\f]|\times|\text|\theta|\tau|\to |\tilde|\right|\rho")
+_BROKEN_IN_MATHS = re.compile("[\t\r]|\ne|\nu")
+
 Alpha = Annotated[float, AfterValidator(checked_alpha)]
 
 
@@ -46,8 +49,7 @@ class Counting(Strict):
     alpha: Alpha | None = None
 
     def options(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in Counting.model_fields}
-        return {name: value for name, value in values.items() if value is not None}
+        return self.model_dump(include=set(Counting.model_fields), exclude_none=True)
 
 
 Schema = TypeVar("Schema", bound=Strict)
@@ -120,14 +122,7 @@ def _broken_latex(value: Any, path: tuple[str | int, ...] = ()) -> Iterator[str]
             yield from _broken_latex(item, (*path, name))
     elif isinstance(value, str) and path not in (("text",), ("heldout",)):
         inline_maths = value.replace("$$", "").split("$")[1:-1:2]
-        commands = ("\times", "\text", "\theta", "\tau", "\to ", "\tilde", "\right", "\rho")
-        if (
-            any(control in value for control in "\b\f")
-            or any(command in value for command in commands)
-            or any(
-                broken in maths for maths in inline_maths for broken in ("\t", "\r", "\ne", "\nu")
-            )
-        ):
+        if _BROKEN_COMMAND.search(value) or any(map(_BROKEN_IN_MATHS.search, inline_maths)):
             yield (
                 f"field {_field_name(path)}: double quotes have turned a LaTeX command into a "
                 "control character. Use single quotes."

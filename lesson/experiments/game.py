@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import random
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+from pydantic import BaseModel, Field, ValidationError
 
 from lesson.counting import Counts
 from lesson.scoring import perplexity_of
@@ -22,7 +22,6 @@ from lesson.text.tokens import Tokenizer
 KEYS = "wasd"
 DEFAULT_WINDOW = 1_000
 MAX_PRESSES = 100_000
-FORMAT = 1
 
 _TOKENIZER, _VOCABULARY = Tokenizer("characters"), Vocabulary(KEYS)
 
@@ -33,6 +32,15 @@ class Turn(NamedTuple):
     key: str
     n: int
     window: int
+
+
+Order = Annotated[int, Field(ge=1, le=MAX_N)]
+Window = Annotated[int, Field(ge=1, le=MAX_PRESSES)]
+
+
+class _Saved(BaseModel):
+    format: Literal[1]
+    runs: list[tuple[Order, Window, Annotated[str, Field(pattern=f"^[{KEYS}]*$")]]]
 
 
 class Press(NamedTuple):
@@ -109,15 +117,21 @@ class Game:
     def saved(self) -> str:
         """JSON whose `runs` are [n, window, keys]: all that is needed to play the game again."""
         runs = [
-            [*settings, "".join(turn.key for turn in turns)]
-            for settings, turns in groupby(self._turns, key=lambda turn: turn[1:])
+            (n, window, "".join(turn.key for turn in turns))
+            for (n, window), turns in groupby(self._turns, key=lambda turn: turn[1:])
         ]
-        return json.dumps({"format": FORMAT, "runs": runs}, separators=(",", ":"))
+        return _Saved.model_construct(format=1, runs=runs).model_dump_json()
 
     @staticmethod
     def restored(text: str) -> Game:
         """The saved game, with its last n and window, and the default α."""
-        turns = _saved_turns(text)
+        try:
+            runs = _Saved.model_validate_json(text, strict=True).runs
+        except ValidationError:
+            runs = None
+        if runs is None or sum(len(keys) for *_, keys in runs) > MAX_PRESSES:
+            raise LessonError("The saved game is in a form that this release cannot read.")
+        turns = [Turn(key, n, window) for n, window, keys in runs for key in keys]
         game = Game(n=turns[-1].n, window=turns[-1].window) if turns else Game()
         game._play(turns)
         return game
@@ -148,32 +162,6 @@ def _followers_before(turns: Sequence[Turn]) -> Ints:
         listed = np.sort((first_ngrams + ids[places]) * len(ids) + places)
         wanted, now = (first_ngrams[asked, None] + keys) * len(ids), places[asked, None]
         oldest = (now - windows[now] + n - 1).clip(0, now)  # where a whole n-gram can end
-        tallies[now[:, 0]] = listed.searchsorted(wanted + now) - listed.searchsorted(
-            wanted + oldest
-        )
+        first, last = listed.searchsorted(wanted + oldest), listed.searchsorted(wanted + now)
+        tallies[now[:, 0]] = last - first
     return tallies[1:-1]
-
-
-def _saved_turns(text: str) -> list[Turn]:
-    unreadable = LessonError("The saved game is in a form that this release cannot read.")
-    try:
-        saved = json.loads(text)
-    except (ValueError, RecursionError):
-        raise unreadable from None
-    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise unreadable
-    if not isinstance(runs := saved.get("runs"), list):
-        raise unreadable
-    turns: list[Turn] = []
-    for run in runs:
-        match run:
-            case [int(n), int(window), str(keys)] if (
-                1 <= n <= MAX_N
-                and 1 <= window <= MAX_PRESSES
-                and len(turns) + len(keys) <= MAX_PRESSES
-                and set(keys) <= set(KEYS)
-            ):
-                turns += (Turn(key, n, window) for key in keys)
-            case _:
-                raise unreadable
-    return turns

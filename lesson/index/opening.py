@@ -33,20 +33,15 @@ def _shard(folder: Path, entry: dict[str, Any], options: Options, vocabulary: Vo
     return Counts(text, stored("suffixes"))
 
 
-def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
-    path = folder / manifest.vocabulary
-    if not path.is_file():
-        raise damaged(path, "is missing")
-    if zlib.crc32(data := path.read_bytes()) != manifest.vocabulary_checksum:
-        raise damaged(path, "fails its checksum")
-    return Vocabulary(json.loads(data))
-
-
 def open_index(folder: Path, options: Options) -> tuple[Summed, list[str]]:
     """The counts, and notes on how the files were read."""
     manifest = Manifest.load(folder)
     manifest.check_reading(options)
-    vocabulary, entries = read_vocabulary(folder, manifest), manifest.shards
+    if not (words := folder / manifest.vocabulary).is_file():
+        raise damaged(words, "is missing")
+    if zlib.crc32(data := words.read_bytes()) != manifest.vocabulary_checksum:
+        raise damaged(words, "fails its checksum")
+    vocabulary, entries = Vocabulary(json.loads(data)), manifest.shards
     shards = [("", _shard(folder, entry, manifest.options, vocabulary)) for entry in entries]
     notes = [note for entry in entries for note in entry.get("notes", [])]
     return Summed(shards), list(dict.fromkeys(["Read from an index on disk.", *notes]))

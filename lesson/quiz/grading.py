@@ -34,21 +34,17 @@ class Grade:
         return " ".join(filter(None, parts))
 
 
-def grade(key: Key, answer: str) -> Grade:
-    return _grade(key, answer, final=False)
-
-
 def exam_grade(key: Key, answer: str) -> Grade:
     """An exam has no second try: what is blank or too short is not right, and nothing is asked."""
     if not answer.strip("; "):
         return Grade("incorrect", "Not answered.")
-    graded = _grade(key, answer, final=True)
+    graded = grade(key, answer, final=True)
     if graded.verdict == "retry":
         return Grade("incorrect", f"Not right. {quoted(answer)} could not be read.")
     return graded
 
 
-def _grade(key: Key, answer: str, final: bool) -> Grade:
+def grade(key: Key, answer: str, final: bool = False) -> Grade:
     match key:
         case NumberKey():
             return _grade_number(key, answer, final)
@@ -73,10 +69,8 @@ def is_readable(key: Key, answer: str) -> bool:
 
 
 def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
-    word = answer.strip().lower()
-    if (math.isinf(key.value) and word in _INFINITE) or (
-        math.isnan(key.value) and word in _UNDEFINED
-    ):
+    in_words = _INFINITE if math.isinf(key.value) else _UNDEFINED if math.isnan(key.value) else ()
+    if answer.strip().lower() in in_words:
         return Grade("correct", "Correct.")
     try:
         typed = read_number(answer, whole=key.is_count)

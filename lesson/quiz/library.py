@@ -14,10 +14,14 @@ from lesson.options import Options
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, NumberKey, Question
 from lesson.quiz.solving import solve
+from lesson.quiz.solving.kinds import KINDS
+from lesson.quiz.solving.wording import in_field
 from lesson.quiz.templates import generate
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OURS, Folders
 from lesson.text.files import Document
+
+_OF_CORPUS_TEXT = Options(convention="textbook")
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,9 @@ def quiz_inputs(name: str | Path, folders: Folders = OURS) -> list[Path]:
     """The quiz's own file, then those of every corpus that it names."""
     path = quiz_files(folders).get(str(name), Path(name))
     data = peek(stamp(path)) if stamp(path).saved else {}
-    named = [
-        part.get("corpus") for part in (data, *_entries(data)) if part.get("kind") != "template"
-    ]
-    corpus_names = dict.fromkeys(each for each in named if isinstance(each, str))
-    return [
-        path,
-        *(file for each in corpus_names for file in corpus_inputs(each, folders, path.parent)),
-    ]
+    parts = [part for part in (data, *_entries(data)) if part.get("kind") != "template"]
+    names = dict.fromkeys(part["corpus"] for part in parts if isinstance(part.get("corpus"), str))
+    return [path, *(file for each in names for file in corpus_inputs(each, folders, path.parent))]
 
 
 def load_quiz(name: str | Path, variant: int = 0, folders: Folders = OURS) -> Quiz:
@@ -74,12 +73,10 @@ def _entries(data: dict[str, Any]) -> list[dict[str, Any]]:
 def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
     path = stamps[0].path
     data, problems, questions = read_toml(path), [], []
-    entries = _entries(data)
-    header = None
+    entries, header = _entries(data), None
     try:
-        header = validated(
-            schema.QuizFile, data | ({"question": [{}]} if entries else {}), path.name
-        )
+        apart: dict[str, Any] = {"question": [{}]} if entries else {}  # each is checked by itself
+        header = validated(schema.QuizFile, data | apart, path.name)
     except Problems as error:
         problems += error.problems
     reader = _corpus_reader(path, folders)
@@ -88,7 +85,7 @@ def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
         try:
             spec = _spec(entry, where)
             if header:
-                question = _question(spec, header, reader, f"{variant}" if variant else "")
+                question = _question(spec, header, reader, variant)
                 questions.append(replace(question, id=spec.id or str(number)))
                 if [other.id for other in questions].count(questions[-1].id) > 1:
                     raise LessonError("field id: an earlier question has it too. Rename one.")
@@ -105,26 +102,24 @@ def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
 def _spec(entry: dict[str, Any], where: str) -> schema.Spec | schema.Template:
     fields = dict(entry)
     kind = fields.pop("kind", None)
-    if not isinstance(kind, str) or kind not in schema.KINDS:
+    if not isinstance(kind, str) or kind not in KINDS:
         cause = "missing" if kind is None else f"{quoted(str(kind))} is unknown"
-        raise LessonError(f"field kind: {cause}. Use one of: {', '.join(schema.KINDS)}.")
-    return validated(schema.KINDS[kind], fields, where)
+        raise LessonError(f"field kind: {cause}. Use one of: {', '.join(sorted(KINDS))}.")
+    return validated(KINDS[kind], fields, where)
 
 
 Reader = Callable[[schema.Setting, schema.Setting], Corpus | None]
 
 
 def _question(
-    spec: schema.Spec | schema.Template, header: schema.QuizFile, read: Reader, variant: str
+    spec: schema.Spec | schema.Template, header: schema.QuizFile, read: Reader, variant: int
 ) -> Question:
     if isinstance(spec, schema.Template):
         own = read(header, header) if spec.corpus == "quiz" else None
         if spec.corpus == "quiz" and own is None:
             raise LessonError("field corpus: the quiz has none. Give it one, or remove this field.")
-        try:
-            return generate(spec.topic, f"{spec.seed}{variant and '.'}{variant}", own)
-        except LessonError as error:
-            raise LessonError(f"field topic: {error}") from None
+        with in_field("topic"):
+            return generate(spec.topic, f"{spec.seed}.{variant}" if variant else spec.seed, own)
     question = solve(spec, read(header, spec) if isinstance(spec, schema.OnCorpus) else None)
     key = question.key
     if isinstance(key, NumberKey) and key.value and not key.rounded(key.value):
@@ -138,28 +133,22 @@ def _corpus_reader(quiz_path: Path, folders: Folders) -> Reader:
     @cache
     def source(name: str | None, text: str | None) -> Source:
         if name is None:
-            return Source(
-                "quiz", [Document("", text or "")], options=Options(convention="textbook")
-            )
+            return Source("quiz", [Document("", text or "")], options=_OF_CORPUS_TEXT)
         named = name in folders.corpus_files()
         return find(name if named else quiz_path.parent / name, folders=folders)
 
-    @cache
-    def counted(origin: Source, reading: Options) -> Corpus:
-        return origin.read(reading)
+    counted = cache(Source.read)
 
     def read(quiz: schema.Setting, question: schema.Setting) -> Corpus | None:
         chosen = question if question.corpus or question.corpus_text else quiz
         if not (chosen.corpus or chosen.corpus_text):
             return None
-        try:
+        with in_field("corpus"):
             if chosen.corpus and chosen.corpus_text:
                 raise LessonError("it cannot go with corpus_text. Keep one.")
             origin = source(chosen.corpus, chosen.corpus_text)
             options = origin.options.changed(alpha=0).changed(**quiz.options())
             options = options.changed(**question.options())
             return replace(counted(origin, options.reading), options=options)
-        except LessonError as error:
-            raise LessonError(f"field corpus: {error}") from None
 
     return read

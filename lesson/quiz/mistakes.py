@@ -7,7 +7,6 @@ and yields nothing where the mistake cannot be made.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from lesson.quiz.question import Slip, Working
@@ -20,33 +19,22 @@ FACTORS_SHOWN = 4
 
 Attempts = Iterator[tuple[float, str]]
 Parts = tuple[float, float]  # a fraction's top and bottom
+Rule = Callable[[Working], Attempts]
+
+RULES: dict[Rule, str] = {}  # each with its cause; its name is its id
 
 
-@dataclass(frozen=True)
-class Rule:
-    id: str
-    cause: str
-    attempts: Callable[[Working], Attempts]
-
-
-RULES: list[Rule] = []
-
-
-def rule(cause: str) -> Callable[[Callable[[Working], Attempts]], Callable[[Working], Attempts]]:
-    def register(attempts: Callable[[Working], Attempts]) -> Callable[[Working], Attempts]:
-        RULES.append(Rule(attempts.__name__.replace("_", "-"), cause, attempts))
-        return attempts
-
-    return register
+def rule(cause: str) -> Callable[[Rule], None]:
+    return lambda attempts: RULES.update({attempts: cause})
 
 
 def slips_in(work: Working) -> Iterator[Slip]:
-    for known in RULES:
-        for place, (value, arithmetic) in enumerate(known.attempts(work)):
+    for attempts, cause in RULES.items():
+        name = attempts.__name__.replace("_", "-")
+        for place, (value, arithmetic) in enumerate(attempts(work)):
             if math.isfinite(value):
                 # Rounding to three places or more often does no harm, and need not.
-                harmless = known.id == "early-rounding" and place > 0
-                yield Slip(known.id, value, known.cause, arithmetic, harmless)
+                yield Slip(name, value, cause, arithmetic, name == "early-rounding" and place > 0)
 
 
 def _multiplied(work: Working, factors: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import cache
-from itertools import product
+from itertools import product, starmap
 
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES, Convention
 from lesson.quiz.question import Slip, Working
@@ -15,10 +15,8 @@ from lesson.smoothing.model import Tuning
 def alternatives(ours: Convention) -> list[tuple[Convention, str]]:
     """Every other convention, with what to say of it; those that differ least come first."""
     others = []
-    for start, end, unknown, vocabulary, length in product(
-        (False, True), (False, True), (False, True), VOCABULARY_RULES, LENGTH_RULES
-    ):
-        theirs = Convention(start, end, unknown, vocabulary, length)
+    flag = (False, True)
+    for theirs in starmap(Convention, product(flag, flag, flag, VOCABULARY_RULES, LENGTH_RULES)):
         switches = [
             f"--{name} {value}" if isinstance(value, str) else f"--{'' if value else 'no-'}{name}"
             for name, value in asdict(theirs).items()
@@ -47,9 +45,8 @@ def under_other_conventions(work: Working) -> Iterator[Slip]:
 
     @cache
     def ratios(start: bool, end: bool) -> list[Ratio]:
-        theirs = AddAlpha(
-            model.counts, model.n, Convention(start, end, unknown=True), Tuning(alpha)
-        )
+        convention = Convention(start, end, unknown=True)
+        theirs = AddAlpha(model.counts, model.n, convention, Tuning(alpha))
         if work.asks == "probability":
             return [theirs.ratio(work.context, work.ratios[0].token)]
         return [

@@ -63,9 +63,8 @@ def mastery(records: Records) -> dict[str, Mastery]:
     known = dict.fromkeys(TITLES, Mastery())
     for topic, _, record in outcomes(records):
         before, right = known[topic], record.first_right
-        known[topic] = Mastery(
-            before.attempted + 1, before.right + right, (before.streak + 1) * right
-        )
+        streak = before.streak + 1 if right else 0
+        known[topic] = Mastery(before.attempted + 1, before.right + right, streak)
     return known
 
 
@@ -99,22 +98,11 @@ def exam_paper(number: int) -> list[tuple[str, int]]:
 
 
 def result_rows(records: Records) -> Iterator[list[object]]:
-    yield [
-        "time",
-        "kind",
-        "topic or quiz",
-        "question",
-        "answer",
-        "tries",
-        "right at first try",
-        "right",
-        "saw solution",
-    ]
+    asked = ["time", "kind", "topic or quiz", "question"]
+    yield [*asked, "answer", "tries", "right at first try", "right", "saw solution"]
     for name, record in sorted(records.items(), key=lambda item: item[1].time):
         if record.attempted:
             when = datetime.fromtimestamp(record.time, UTC).isoformat(timespec="seconds")
-            flags = [
-                "yes" if flag else "no"
-                for flag in (record.first_right, record.right, record.revealed)
-            ]
+            marks = (record.first_right, record.right, record.revealed)
+            flags = ["yes" if mark else "no" for mark in marks]
             yield [when, *[*name.split(":", 2), "", ""][:3], record.answer, record.tries, *flags]

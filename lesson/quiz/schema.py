@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from lesson.corpus.toml_files import Counting, Strict, Versioned
 
 Probability = Annotated[float, Field(gt=0, le=1)]
+Id = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 Words = Annotated[str, Field(min_length=1)]
 
 
@@ -25,7 +26,7 @@ class QuizFile(Versioned, Setting):
 
 
 class Spec(Strict):
-    id: Annotated[str, Field(pattern=r"^[\w-]{1,40}$")] | None = None
+    id: Id | None = None
     prompt: Words | None = None
     hint: str | None = None
     explanation: str | None = None
@@ -153,28 +154,7 @@ class LongestSuffix(OnCorpus):
 
 
 class Template(Strict):
-    id: Annotated[str, Field(pattern=r"^[\w-]{1,40}$")] | None = None
+    id: Id | None = None
     topic: str
     seed: int = 0
     corpus: Literal["fresh", "quiz"] = "fresh"
-
-
-KINDS: dict[str, type[Spec | Template]] = {
-    "choice": MultipleChoice,
-    "true-false": TrueFalse,
-    "short-answer": ShortAnswer,
-    "given-counts": GivenCounts,
-    "given-probabilities": GivenProbabilities,
-    "possible": Possible,
-    "count": Count,
-    "probability": Conditional,
-    "row": TableRow,
-    "likeliest": Likeliest,
-    "sentence-probability": SentenceProbability,
-    "perplexity": Perplexity,
-    "interpolation": Interpolated,
-    "stupid-backoff": BackedOff,
-    "continuation": Continuation,
-    "longest-suffix": LongestSuffix,
-    "template": Template,
-}

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from lesson.corpus.source import Corpus
+from lesson.options import Options
 from lesson.quiz import schema
 from lesson.quiz.diagnosis import mistakes_of
 from lesson.quiz.question import ChoiceKey, Key, Question, numbers_in
@@ -15,10 +16,6 @@ from lesson.quiz.solving import solve
 from lesson.support.errors import LessonError, quoted
 
 _TRIES = 300
-
-
-class Unsuitable(LessonError):
-    """These inputs make a poor question, so others are drawn."""
 
 
 @dataclass
@@ -41,17 +38,19 @@ class Draft:
     def words(self) -> list[str]:
         return self.corpus.counts.vocabulary.words
 
+    @property
+    def chosen(self) -> Options:
+        return self.corpus.options.changed(**self.options)
+
     def run(self, length: int, markers: bool = True) -> list[str]:
         """Neighbouring tokens from somewhere in the corpus."""
-        convention = self.corpus.options.changed(**self.options).full_convention
-        start, end = (
-            (["<s>"] if markers and convention.start else []),
-            (["</s>"] if markers and convention.end else []),
-        )
+        convention = self.chosen.full_convention
+        start = ["<s>"] if markers and convention.start else []
+        end = ["</s>"] if markers and convention.end else []
         padded = [[*start, *tokens, *end] for tokens in self.sentences]
         runs = [s[at : at + length] for s in padded for at in range(len(s) - length + 1)]
         if not runs:
-            raise Unsuitable("Its sentences are too short.")
+            raise LessonError("Its sentences are too short.")
         return self.dice.choice(runs)
 
     def sentence(self) -> str:
@@ -115,11 +114,10 @@ def likeliest(d: Draft) -> schema.Spec:
     context = d.typed(d.run(2)[:1])
     followers = list(d.corpus.counts.followers(context))
     if not 2 <= len(followers) <= 5:
-        raise Unsuitable("No word in it has between two and five different followers.")
+        raise LessonError("No word in it has between two and five different followers.")
     choices = sorted({*followers, "</s>", *d.dice.choices(d.words, k=2)})
-    return schema.Likeliest(
-        context=context, choices=[d.typed([token]) for token in choices], accept_ties=True
-    )
+    typed = [d.typed([token]) for token in choices]
+    return schema.Likeliest(context=context, choices=typed, accept_ties=True)
 
 
 @topic("The probability of a sentence")
@@ -148,23 +146,21 @@ def table_row(d: Draft) -> schema.Spec:
     others = [word for word in d.words if word not in seen]
     words = sorted(seen + d.dice.sample(others, min(len(others), 4 - len(seen))))
     if len(words) < 2 or not seen:
-        raise Unsuitable("It has too few different words.")
+        raise LessonError("It has too few different words.")
     return schema.TableRow(context=context, words=[d.typed([word]) for word in words])
 
 
 @topic("How many n-grams are possible")
 def possible(d: Draft) -> schema.Spec:
-    size = d.dice.choice(
-        [d.dice.randint(5, 30), 10 * d.dice.randint(4, 50), 1000 * d.dice.randint(1, 60)]
-    )
+    sizes = [d.dice.randint(5, 30), 10 * d.dice.randint(4, 50), 1000 * d.dice.randint(1, 60)]
+    size = d.dice.choice(sizes)
     return schema.Possible(vocabulary_size=size, n=d.dice.randint(2, 4 if size < 100 else 3))
 
 
 @topic("Interpolation")
 def interpolation(d: Draft) -> schema.Spec:
-    weights = d.dice.choice(
-        [[0.7, 0.3], [0.8, 0.2], [0.6, 0.4], [0.9, 0.1], [0.5, 0.3, 0.2], [0.6, 0.3, 0.1]]
-    )
+    tidy = [[0.7, 0.3], [0.8, 0.2], [0.6, 0.4], [0.9, 0.1], [0.5, 0.3, 0.2], [0.6, 0.3, 0.1]]
+    weights = d.dice.choice(tidy)
     return schema.Interpolated(**d.asking(d.run(len(weights))), weights=weights)
 
 
@@ -199,11 +195,9 @@ def generate(name: str, seed: str | int, own: Corpus | None = None) -> Question:
         try:
             spec, corpus = TOPICS[name].draft(draft), None
             if isinstance(spec, schema.OnCorpus):
-                corpus = replace(
-                    draft.corpus, options=draft.corpus.options.changed(**draft.options)
-                )
+                corpus = replace(draft.corpus, options=draft.chosen)
             question = solve(spec, corpus)
-        except LessonError:
+        except LessonError:  # these inputs make no good question, so others are drawn
             continue
         if is_fair(question.key):
             return replace(question, id=f"{name}:{seed}")

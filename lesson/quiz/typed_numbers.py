@@ -34,6 +34,7 @@ _FILLER = re.compile(
 _NUMERAL = re.compile(
     r"(?<![a-z\d])(\d{1,3}(?:[ ']\d{3})+(?![\d/])(?:[.,]\d+)?|[.,]?\d(?:[.,]?\d)*\.?)"
 )
+_LABEL = re.compile(r"(?<![a-z])(?:p|pp|ppl|c|count)\b|^\D+$")
 _LITERAL = re.compile(r"([-+]?[\d.]+)\s*(?:e([-+]?\d+)|\*\s*10\s*\*\*\s*\(?([-+]?\d+)\)?)?\s*(%)?")
 
 
@@ -64,13 +65,8 @@ _OPERATORS = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_FUNCTIONS = {
-    "sqrt": math.sqrt,
-    "exp": _scaling(math.exp),
-    "ln": math.log,
-    "log2": math.log2,
-    "log10": math.log10,
-}
+_LOGARITHMS = {"ln": math.log, "log2": math.log2, "log10": math.log10}
+_FUNCTIONS = {"sqrt": math.sqrt, "exp": _scaling(math.exp), **_LOGARITHMS}
 
 
 class Unreadable(LessonError):
@@ -124,11 +120,7 @@ def read_number(text: str, whole: bool = False) -> TypedNumber:
     if not sides:
         raise Unreadable("Type a number first, such as 0.25, 1/4 or 25%.")
     # In "P(cat | the) = 12/40 = 0.3", the sides that are not numbers are only labels.
-    working = [
-        side
-        for side in sides[:-1]
-        if not re.search(r"(?<![a-z])(?:p|pp|ppl|c|count)\b|^\D+$", side)
-    ]
+    working = [side for side in sides[:-1] if not _LABEL.search(side)]
     *earlier, last = [_one_number(side, text, whole) for side in [*working, sides[-1]]]
     if not all(last.is_rounding_of(float(number.value)) for number in earlier):
         raise Unreadable(f"The two sides of {quoted(text)} differ. Give the one you mean.")
@@ -140,11 +132,8 @@ def _plain(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
     text = re.sub(r"(?<=^0)·(?=\d)", ".", text.strip())
     text = unicodedata.normalize("NFKC", text).lower().translate(_SYMBOLS)
-    text = "".join(
-        str(unicodedata.decimal(letter, letter))
-        for letter in text
-        if unicodedata.category(letter) != "Cf"
-    )
+    visible = (letter for letter in text if unicodedata.category(letter) != "Cf")
+    text = "".join(str(unicodedata.decimal(letter, letter)) for letter in visible)
     return " ".join(re.sub(r"[.…!]+$", "", text).split())
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 import regex
@@ -42,20 +43,18 @@ def named_by(answer: str, accepted: Sequence[str]) -> str | None:
 
 
 def _named(name: str, accepted: Sequence[str]) -> str | None:
-    closest_first = sorted(accepted, key=lambda right: _words(right) != _words(name))
-    for right in closest_first:
-        if _same_number(name, right) or _same_words(_words(name), _words(right)):
+    words = _words(name)
+    for right in sorted(accepted, key=lambda right: _words(right) != words):  # the closest first
+        if _same_number(name, right) or _same_words(words, _words(right)):
             return right
     return None
 
 
 def _same_number(name: str, right: str) -> bool:
-    try:
-        return bool(_NUMBER.fullmatch(right)) and (
-            read_number(name).value == read_number(right).value
-        )
-    except Unreadable:
-        return False
+    with suppress(Unreadable):
+        if _NUMBER.fullmatch(right):
+            return read_number(name).value == read_number(right).value
+    return False
 
 
 def _words(text: str) -> list[str]:
@@ -84,20 +83,16 @@ def _cores(words: list[str]) -> Iterator[tuple[list[str], bool]]:
 
 
 def _spelt_like(words: list[str], right: list[str]) -> bool:
-    """Equal but for spaces, or a slip of the finger in a long word. A first letter is no slip."""
-    return _unspaced(words) == _unspaced(right) or (
-        len(words) == len(right)
-        and all(
-            word == wanted
-            or (
-                len(wanted) > 5
-                and word[0] == wanted[0]
-                and wanted.isalpha()
-                and SequenceMatcher(None, word, wanted).ratio() >= 0.85
-            )
-            for word, wanted in zip(words, right, strict=True)
-        )
-    )
+    if _unspaced(words) == _unspaced(right):
+        return True
+    return len(words) == len(right) and all(map(_but_for_a_slip, words, right))
+
+
+def _but_for_a_slip(word: str, wanted: str) -> bool:
+    """A finger may slip in a long word, but not on its first letter."""
+    if len(wanted) > 5 and word[0] == wanted[0] and wanted.isalpha():
+        return SequenceMatcher(None, word, wanted).ratio() >= 0.85
+    return word == wanted
 
 
 def _unspaced(words: list[str]) -> str:

@@ -45,7 +45,8 @@ def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str]
     if suffix in (".csv", ".tsv"):
         records = _table(file, _delimiter(opening, suffix), name, column)
     elif suffix in (".jsonl", ".ndjson"):
-        records = (_fields(line, name, n) for n, line in enumerate(file, 1) if line.strip())
+        lines = enumerate(map(str.rstrip, file), 1)
+        records = (_flattened(_parsed(line, name, number)) for number, line in lines if line)
     elif suffix == ".json":
         whole = _parsed(file.read(), name, 1)
         records = map(_flattened, whole if isinstance(whole, list) else [whole])
@@ -131,10 +132,6 @@ def _parsed(text: str, name: str, line: int) -> Any:
             f"{name}, line {line:,} is not valid JSON. Correct it. A .jsonl file has one record "
             "a line, and a .json file one list of records."
         ) from None
-
-
-def _fields(line: str, name: str, number: int) -> dict[str, str]:
-    return _flattened(_parsed(line.rstrip(), name, number))
 
 
 def _flattened(record: Any) -> dict[str, str]:

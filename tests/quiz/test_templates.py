@@ -2,9 +2,12 @@
 
 import hashlib
 import math
+import os
 import random
 import re
 from fractions import Fraction
+from functools import cache
+from itertools import product
 
 import pytest
 
@@ -16,7 +19,12 @@ from lesson.quiz.templates import TOPICS, generate
 from lesson.support.figures import figure
 from tests.brute_force import Oracle, perplexity
 
-SEEDS = range(1000)
+IN_FULL = os.environ.get("CI") == "true"
+SEEDS = range(1000 if IN_FULL else 40)
+OWN_SEEDS = range(10 if IN_FULL else 2)
+DIAGNOSED = 250  # of the seeds; grading every mistake costs far more than checking a key
+
+fresh = cache(generate)
 
 
 class Printed:
@@ -27,7 +35,8 @@ class Printed:
         self.quotes = [quote.split() for quote in re.findall("“(.*?)”", prompt)]
         if question.corpus:
             preset = re.match(r"Convention (\w+)", question.convention)[1]
-            self.oracle = Oracle([line.split() for line in question.corpus], preset)
+            self.sentences = [line.split() for line in question.corpus]
+            self.oracle = Oracle(self.sentences, preset)
         self.n = 3 if "trigram" in prompt else 4 if "4-gram" in prompt else 2
         alpha = re.search(r"α = ([\d.]*\d)", prompt)
         self.alpha = Fraction(alpha[1]) if alpha else 0
@@ -74,82 +83,178 @@ def exact(topic, q, key):
             return len(q.oracle.longest(q.quotes[0]))
 
 
+def of_a_probability(q, history, w):
+    o, a = q.oracle, q.alpha
+    h, V = o.context(history, q.n), len(o.V)
+    c, H, unigrams = o.followers(h)[w], o.followers(h).total(), o.followers([])
+    everywhere = sum(s[i : i + len(h)] == h for s in o.padded for i in range(len(s)))
+    yield "ignored-context", Fraction(unigrams[w], unigrams.total())
+    yield "joint", Fraction(c, o.grams(len(h) + 1).total())
+    if c:
+        yield "divided-by-word", Fraction(c, unigrams[w])
+    if len(h) == 1 and o.followers([w]):
+        yield "reversed", o.add_alpha([w], h[0], a)
+    if everywhere != H:
+        yield "final-context", (c + a) / Fraction(everywhere + a * V)
+    if len(history) >= q.n:
+        yield "wrong-order", o.add_alpha(o.context(history, q.n + 1), w, a)
+    if a:
+        yield "unsmoothed", Fraction(c, H)
+        yield "no-alpha-below", (c + a) / H
+        yield "alpha-once", (c + a) / (H + a)
+        yield "no-alpha-above", c / (H + a * V)
+        yield "tokens-for-v", (c + a) / (H + a * unigrams.total())
+        yield "convention", (c + a) / (H + a * (len(o.words) + 2))
+    if a not in (0, 1):
+        yield "v-not-alpha-v", (c + a) / (H + V)
+
+
+def of_a_text(topic, q):
+    p = q.factors()
+    P, PP = math.prod(p), perplexity(p)
+    rounded = [Fraction(math.floor(100 * x + Fraction(1, 2)), 100) for x in p]
+    last_step = math.prod if topic == "sentence-probability" else perplexity
+    yield "added", sum(p)
+    yield "dropped-factor", last_step(p[1:])
+    yield "dropped-factor", last_step(p[:-1])
+    if rounded != p and all(rounded):
+        yield "early-rounding", last_step(rounded)
+    if topic != "sentence-probability":
+        yield "no-root", 1 / P
+        yield "no-inverse", 1 / PP
+        yield "cross-entropy", math.log(PP)
+        yield "cross-entropy", math.log2(PP)
+        yield "mixed-logs", math.exp(math.log2(PP))
+        yield "mixed-logs", 2 ** math.log(PP)
+        yield "arithmetic-mean", len(p) / sum(p)
+
+
+def of_a_count(q):
+    def counted(oracle):
+        return oracle.followers(q.quotes[0]) if q.quotes else oracle.grams(q.n)
+
+    grams, distinct = counted(q.oracle), "different" in q.prompt
+    yield ("tokens-for-types", grams.total()) if distinct else ("types-for-tokens", len(grams))
+    if q.quotes and not distinct:
+        everywhere = sum(sentence.count(q.quotes[0][0]) for sentence in q.oracle.padded)
+        if everywhere != grams.total():
+            yield "final-context", everywhere
+    for start, end in product((False, True), repeat=2):
+        theirs = counted(Oracle(q.sentences, (start, end, False)))
+        yield "convention", len(theirs) if distinct else theirs.total()
+
+
+def of_the_possible(size, n):
+    yield "multiplied", size * n
+    yield "contexts-only", size ** (n - 1)
+    yield "no-repeats", math.prod(range(size - n + 1, size + 1))
+    yield "wrong-order", size ** (n + 1)
+    if size <= 30:
+        yield "swapped-power", n**size
+
+
+def estimates(oracle, history, word):
+    """Unsmoothed, from the highest order down. An unseen context gives 0."""
+    return [oracle.add_alpha(history[at:], word, 0) or 0 for at in range(len(history) + 1)]
+
+
+def of_interpolation(q):
+    p, weights = estimates(q.oracle, q.history, q.word), q.decimals
+    yield "swapped-weights", sum(w * x for w, x in zip(reversed(weights), p, strict=True))
+    yield "unweighted", sum(p)
+    yield "equal-weights", sum(p) / len(p)
+    yield "highest-only", p[0]
+    yield "dropped-term", weights[0] * p[0]
+
+
+def of_backing_off(q):
+    p, factor = estimates(q.oracle, q.quotes[1], q.quotes[0][0]), Fraction(2, 5)
+    misses = p.count(0)
+    yield "extra-penalty", factor ** (misses + 1) * p[misses]
+    if misses:
+        yield "no-penalty", p[misses]
+        yield "no-backoff", 0
+    if misses > 1:
+        yield "one-penalty", factor * p[misses]
+
+
+def of_a_continuation(oracle, word):
+    unigrams, bigrams = oracle.followers([]), oracle.grams(2)
+    yield "plain-unigram", Fraction(unigrams[word], unigrams.total())
+    yield "occurrences-on-top", Fraction(unigrams[word], len(bigrams))
+    yield "followers", Fraction(sum(first == word for first, _ in bigrams), len(bigrams))
+    yield "tokens-for-types", Fraction(sum(last == word for _, last in bigrams), bigrams.total())
+
+
 def planted(topic, q):
     """The listed mistakes, made here without the product's rules."""
-    if topic in ("conditional", "add-alpha"):
-        o, w, a = q.oracle, q.word, q.alpha
-        h, V = o.context(q.history, q.n), len(o.V)
-        c, H, unigrams = o.followers(h)[w], o.followers(h).total(), o.followers([])
-        everywhere = sum(s[i : i + len(h)] == h for s in o.padded for i in range(len(s)))
-        yield "ignored-context", Fraction(unigrams[w], unigrams.total())
-        yield "joint", Fraction(c, o.grams(len(h) + 1).total())
-        if c:
-            yield "divided-by-word", Fraction(c, unigrams[w])
-        if len(h) == 1 and o.followers([w]):
-            yield "reversed", o.add_alpha([w], h[0], a)
-        if everywhere != H:
-            yield "final-context", (c + a) / Fraction(everywhere + a * V)
-        if len(q.history) >= q.n:
-            yield "wrong-order", o.add_alpha(o.context(q.history, q.n + 1), w, a)
-        if a:
-            yield "unsmoothed", Fraction(c, H)
-            yield "no-alpha-below", (c + a) / H
-            yield "alpha-once", (c + a) / (H + a)
-            yield "no-alpha-above", c / (H + a * V)
-            yield "tokens-for-v", (c + a) / (H + a * unigrams.total())
-            yield "convention", (c + a) / (H + a * (len(o.words) + 2))
-        if a not in (0, 1):
-            yield "v-not-alpha-v", (c + a) / (H + V)
-    if topic in ("sentence-probability", "perplexity", "given-perplexity"):
-        p = q.factors()
-        P, PP = math.prod(p), perplexity(p)
-        rounded = [Fraction(math.floor(100 * x + Fraction(1, 2)), 100) for x in p]
-        last_step = math.prod if topic == "sentence-probability" else perplexity
-        yield "added", sum(p)
-        yield "dropped-factor", last_step(p[1:])
-        yield "dropped-factor", last_step(p[:-1])
-        if rounded != p and all(rounded):
-            yield "early-rounding", last_step(rounded)
-        if topic != "sentence-probability":
-            yield "no-root", 1 / P
-            yield "no-inverse", 1 / PP
-            yield "cross-entropy", math.log(PP)
-            yield "cross-entropy", math.log2(PP)
-            yield "mixed-logs", math.exp(math.log2(PP))
-            yield "mixed-logs", 2 ** math.log(PP)
-            yield "arithmetic-mean", len(p) / sum(p)
+    match topic:
+        case "conditional" | "add-alpha":
+            return of_a_probability(q, q.history, q.word)
+        case "sentence-probability" | "perplexity" | "given-perplexity":
+            return of_a_text(topic, q)
+        case "counting":
+            return of_a_count(q)
+        case "possible":
+            return of_the_possible(int(q.numbers[0]), q.n)
+        case "interpolation":
+            return of_interpolation(q)
+        case "stupid-backoff":
+            return of_backing_off(q)
+        case "continuation":
+            return of_a_continuation(q.oracle, q.quotes[0][0])
+        case "longest-suffix":
+            return [("effective-n", len(q.oracle.longest(q.quotes[0])) + 1)]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_a_thousand_variants(topic):
+def test_every_variant_has_the_right_key_and_names_each_mistake(topic):
     different = set()
     for seed in SEEDS:
-        question = generate(topic, seed)
+        question = fresh(topic, seed)
         key, printed = question.key, Printed(question)
         different.add((question.prompt, *question.corpus))
         assert question.convention and question.hint and len(question.solution) > 1
         assert sum(len(line.split()) for line in question.corpus) <= 40
+        right = exact(topic, printed, key)
         if isinstance(key, ChoiceKey):
-            assert [choice.text for choice in key.choices if choice.correct] == exact(
-                topic, printed, key
-            )
+            assert [choice.text for choice in key.choices if choice.correct] == right
         else:
             found = [cell.value for cell in key.cells] if isinstance(key, RowKey) else key.value
-            assert found == pytest.approx(exact(topic, printed, key), rel=1e-12), seed
+            assert found == pytest.approx(right, rel=1e-12), seed
         assert grade(key, str(key)).verdict == "correct", seed
-
-        mistakes = list(planted(topic, printed))
         if isinstance(key, NumberKey) and not key.working:
-            mistakes = [(slip.id, slip.value) for slip in wrong_answers(key)]
-        for name, value in mistakes:
-            graded = grade(key, str(value) if key.is_count else figure(value))
-            if name != "convention" or graded.verdict != "correct":
-                assert name in [cause.id for cause in graded.causes], (seed, name, graded)
-    assert len(different) > 200
+            ours = {(slip.id, figure(slip.value, 9)) for slip in wrong_answers(key)}
+            wrong = [(name, value) for name, value in planted(topic, printed) if value != right]
+            assert ours == {(name, figure(value, 9)) for name, value in wrong}, seed
+        if seed < DIAGNOSED:
+            assert_diagnosed(topic, printed, key)
+    assert len(different) > len(SEEDS) / 5
+
+
+def assert_diagnosed(topic, q, key):
+    if isinstance(key, ChoiceKey):
+        after = q.oracle.followers(q.quotes[0])
+        for choice in key.choices:
+            assert choice.correct or ("never" in choice.feedback) == (not after[choice.text])
+    elif isinstance(key, RowKey):
+        for word, cell in zip(key.labels, key.cells, strict=True):
+            # A row is fair when a mistake shows in any cell, so it need not show in this one.
+            mistakes = of_a_probability(q, q.quotes[0], word)
+            assert_named(q, cell, [each for each in mistakes if not cell.accepts(each[1])])
+    else:
+        assert_named(q, key, planted(topic, q))
+
+
+def assert_named(q, key, mistakes):
+    for name, value in mistakes:
+        graded = grade(key, str(value) if key.is_count else figure(value))
+        if name != "convention" or graded.verdict != "correct":
+            assert name in [cause.id for cause in graded.causes], (q.prompt, name, graded)
 
 
 def test_links_that_people_have_kept_give_the_same_questions():
-    questions = [generate(topic, seed) for topic in TOPICS for seed in range(5)]
+    questions = [fresh(topic, seed) for topic in TOPICS for seed in range(5)]
     printed = repr([(q.prompt, list(q.corpus), str(q.key)) for q in questions])
     assert hashlib.sha256(printed.encode()).hexdigest()[:16] == "f236cd00e3f01e05"
 
@@ -158,20 +263,20 @@ def share_given_a_cause(topic, seeds):
     """Wrong numbers of three figures, up to five times above or below the key; counts, whole."""
     dice, named = random.Random(topic), []
     for seed in seeds:
-        key = generate(topic, seed).key
+        key = fresh(topic, seed).key
         key = max(key.cells, key=lambda cell: cell.value) if isinstance(key, RowKey) else key
         for _ in range(5 * isinstance(key, NumberKey)):
             value = key.value * 5 ** dice.uniform(-1, 1)
             graded = grade(key, str(round(value)) if key.is_count else figure(value))
-            named += [bool(graded.causes)] * (graded.verdict == "incorrect")
+            named += [bool(graded.causes)] if graded.verdict == "incorrect" else []
     return sum(named), len(named)
 
 
 def test_a_random_wrong_number_is_seldom_given_a_cause():
     named, tried = map(
-        sum, zip(*(share_given_a_cause(topic, range(60)) for topic in TOPICS), strict=True)
+        sum, zip(*(share_given_a_cause(topic, SEEDS[:60]) for topic in TOPICS), strict=True)
     )
-    assert tried > 3000
+    assert tried > 50 * len(SEEDS[:60])
     assert named / tried < 0.1
 
 
@@ -182,7 +287,7 @@ def own(request):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_questions_on_a_learners_corpus_stay_small_and_repeatable(own, topic):
-    for seed in range(10):
+    for seed in OWN_SEEDS:
         question = generate(topic, seed, own)
         assert sum(len(line.split()) for line in question.corpus) <= 40
         assert grade(question.key, str(question.key)).verdict == "correct"

@@ -27,11 +27,8 @@ class Markup:
     def __call__(self, text: str) -> str:
         if isinstance(text, Markdown):
             html: str = self.markdown.render(printable(text)).strip()
-            return (
-                html[3:-4]
-                if html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>")
-                else html
-            )
+            lone = html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>")
+            return html[3:-4] if lone else html
         # Moodle's filters act on these characters, but not on their entities.
         safe = re.sub(r"[\\${}\[\ufffe\uffff]", _entity, escape(printable(text)))
         return self.plain.format(safe)

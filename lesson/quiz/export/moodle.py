@@ -14,6 +14,7 @@ from lesson.quiz.typed_numbers import TypedNumber
 from lesson.support.figures import decimal
 from lesson.text.tokens import printable
 
+_ONE_CHOICE_IN_ORDER = {"single": "true", "shuffleanswers": "0", "answernumbering": "abc"}
 _html = Markup(lambda latex: f"\\({escape(latex)}\\)", '<span class="nolink">{}</span>')
 
 
@@ -80,11 +81,7 @@ def _add_answers(element: Element, question: Question) -> str:
                 answer(choice.text.lower(), choice.correct, choice.feedback)
             return "truefalse"
         case ChoiceKey():
-            for tag, text in (
-                ("single", "true"),
-                ("shuffleanswers", "0"),
-                ("answernumbering", "abc"),
-            ):
+            for tag, text in _ONE_CHOICE_IN_ORDER.items():
                 SubElement(element, tag).text = text
             for choice in key.choices:
                 answer(_html(choice.text), choice.correct, choice.feedback, "html")
@@ -121,11 +118,9 @@ def _cloze_row(key: RowKey) -> str:
         ]
         return f"{{1:NUMERICAL:{'~'.join(answers)}}}"
 
-    pairs = zip(key.labels, key.cells, strict=True)
-    rows = "".join(
-        f"<tr><th>{_html(label)}</th><td>{field(cell)}</td></tr>" for label, cell in pairs
-    )
-    return f"<table>{rows}</table>"
+    labels = map(_html, key.labels)
+    rows = map("<tr><th>{}</th><td>{}</td></tr>".format, labels, map(field, key.cells))
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _in_cloze(text: str) -> str:

@@ -63,10 +63,9 @@ def _blank(question: Question) -> str:
 
 
 def _solved(question: Question) -> str:
-    key = question.key
-    answers = (
-        [c.text for c in key.choices if c.correct] if isinstance(key, ChoiceKey) else [str(key)]
-    )
+    answers = [str(key := question.key)]
+    if isinstance(key, ChoiceKey):
+        answers = [choice.text for choice in key.choices if choice.correct]
     return f"<p><b>Answer: {' or '.join(map(_html, answers))}</b></p>{_html.solution(question)}"
 
 

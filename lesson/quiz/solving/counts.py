@@ -12,6 +12,7 @@ from lesson.notation import gram
 from lesson.quiz import schema
 from lesson.quiz.other_conventions import slips_by_convention
 from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
+from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import one_token
 from lesson.smoothing.model import Prediction
@@ -22,6 +23,7 @@ from lesson.text.tokens import END_MARKER, START_MARKER
 
 _TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
 _TOKENS_FOR_TYPES = "That counts every occurrence. Count each different n-gram once."
+_EFFECTIVE_N = "That is the effective n, which includes the next word."
 _FINAL = "That includes places where the context ends a sentence. Nothing follows it there."
 
 
@@ -40,6 +42,7 @@ def _why_never(
     return None
 
 
+@kind("count")
 def count(spec: schema.Count, corpus: Corpus) -> Question:
     if spec.ngram:
         return _one_ngram(spec.ngram, corpus)
@@ -102,19 +105,16 @@ def _one_ngram(ngram: str, corpus: Corpus) -> Question:
         return 0 if _why_never(tokens, corpus, theirs) else match.count
 
     never = _why_never(tokens, corpus, convention)
-    key = NumberKey(
-        answer(convention), is_count=True, slips=list(slips_by_convention(convention, answer))
-    )
+    slips = list(slips_by_convention(convention, answer))
+    key = NumberKey(answer(convention), is_count=True, slips=slips)
     places = _listing([place.where for place in places_of(match, 10)], match.count)
+    found = f"It occurs in: {places}." if match.count else "It never occurs."
     shown = not never and tokens[-1] != START_MARKER  # the widget counts what can be predicted
     context, word = tokenizer.typeable(tokens[:-1]), tokens[-1]
     return Question(
         f"How many times does {quoted(tokenizer.label(tokens))} occur?",
         key,
-        [
-            never or (f"It occurs in: {places}." if match.count else "It never occurs."),
-            f"The count is {key}.",
-        ],
+        [never or found, f"The count is {key}."],
         "The words must stand side by side, in this order, within one sentence.",
         widget=in_widget(corpus, len(tokens), alpha=0, context=context, word=word) if shown else {},
     )
@@ -133,6 +133,7 @@ def _followers_step(prediction: Prediction) -> str:
     return f"{quoted(label(prediction.context))} is followed by: {listed}."
 
 
+@kind("likeliest")
 def likeliest(spec: schema.Likeliest, corpus: Corpus) -> Question:
     prediction = corpus.model().next(spec.context)
     tokenizer, most = corpus.counts.tokenizer, prediction.counts.max()
@@ -171,6 +172,7 @@ def likeliest(spec: schema.Likeliest, corpus: Corpus) -> Question:
     )
 
 
+@kind("longest-suffix")
 def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
     model, label = corpus.model(n="inf", alpha=0), corpus.counts.tokenizer.label
     history, prediction = model.history(spec.context), model.next(spec.context)
@@ -179,13 +181,10 @@ def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
         f"{quoted(label(history[start:]))} never occurs with a token after it."
         for start in range(len(history) - length)
     ]
-    slips = [
-        Slip("effective-n", length + 1, "That is the effective n, which includes the next word.")
-    ]
     return Question(
         f"An unbounded n-gram model is given {quoted(label(history), 200)}. How many tokens long "
         "is the longest suffix that the corpus continues?",
-        NumberKey(length, is_count=True, slips=slips),
+        NumberKey(length, is_count=True, slips=[Slip("effective-n", length + 1, _EFFECTIVE_N)]),
         [*steps, _followers_step(prediction), f"Its length is {length}."],
         "A suffix ends where the context ends. Drop words from the front until you find it.",
         widget=in_widget(corpus, length + 1, alpha=0, context=spec.context),

@@ -15,37 +15,34 @@ from lesson.quiz.question import (
     WordKey,
     Working,
 )
+from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import fraction, perplexity_steps
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
 
 
+@kind("choice")
 def multiple_choice(spec: schema.MultipleChoice) -> Question:
-    key = ChoiceKey(
-        [Choice(Markdown(c.text), c.correct, Markdown(c.feedback)) for c in spec.choices]
-    )
+    choices = [Choice(Markdown(c.text), c.correct, Markdown(c.feedback)) for c in spec.choices]
+    key = ChoiceKey(choices)
     return Question(spec.prompt, key, [Markdown(f"The answer: {key}")])
 
 
+@kind("true-false")
 def true_false(spec: schema.TrueFalse) -> Question:
-    choices = [
-        Choice(
-            Markdown(value),
-            value == spec.answer,
-            Markdown("" if value == spec.answer else spec.feedback),
-        )
-        for value in (True, False)
-    ]
-    return Question(
-        spec.prompt, ChoiceKey(choices), [f"The statement is {str(spec.answer).lower()}."]
-    )
+    right = Choice(Markdown(spec.answer), True, Markdown())
+    wrong = Choice(Markdown(not spec.answer), False, Markdown(spec.feedback))
+    key = ChoiceKey([right, wrong] if spec.answer else [wrong, right])
+    return Question(spec.prompt, key, [f"The statement is {right.text.lower()}."])
 
 
+@kind("short-answer")
 def short_answer(spec: schema.ShortAnswer) -> Question:
     return Question(spec.prompt, WordKey(spec.accept), [f"The answer: {spec.accept[0]}."])
 
 
+@kind("given-counts")
 def from_counts(spec: schema.GivenCounts) -> Question:
     context, alpha = (spec.context,), Fraction(str(spec.alpha))
     size = spec.vocabulary_size or 0
@@ -68,6 +65,7 @@ def from_counts(spec: schema.GivenCounts) -> Question:
     )
 
 
+@kind("given-probabilities")
 def from_probabilities(spec: schema.GivenProbabilities) -> Question:
     factors = spec.probabilities * spec.repeat
     working = Working("perplexity", factors, len(factors))
@@ -84,32 +82,18 @@ def from_probabilities(spec: schema.GivenProbabilities) -> Question:
     )
 
 
+@kind("possible")
 def possible(spec: schema.Possible) -> Question:
     size, n = spec.vocabulary_size, spec.n
     if size**n >= 10**15:
         raise LessonError("field n: the answer would have over 15 digits. Lower n or the size.")
+    shorter, longer = size ** (n - 1), size ** (n + 1)
+    times, unrepeated = f"{size:,} × {n}", math.perm(size, n)
     slips = [
-        Slip(
-            "multiplied",
-            size * n,
-            "Each place multiplies the choices by |V|.",
-            f"{size:,} × {n}",
-        ),
-        Slip(
-            "contexts-only",
-            size ** (n - 1),
-            "That counts the contexts alone. The last word varies too.",
-        ),
-        Slip(
-            "no-repeats",
-            math.perm(size, n),
-            "That forbids a word from occurring twice in one n-gram.",
-        ),
-        Slip(
-            "wrong-order",
-            size ** (n + 1),
-            "That has one place too many. The n includes the last word.",
-        ),
+        Slip("multiplied", size * n, "Each place multiplies the choices by |V|.", times),
+        Slip("contexts-only", shorter, "That counts the contexts alone. The last word varies too."),
+        Slip("no-repeats", unrepeated, "That forbids a word from occurring twice in one n-gram."),
+        Slip("wrong-order", longer, "That has one place too many. The n includes the last word."),
     ]
     if size <= 30:
         slips.append(Slip("swapped-power", n**size, "The base and the power have changed places."))

@@ -6,7 +6,8 @@ from lesson.corpus.source import Corpus
 from lesson.notation import gram, p_of
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, Slip
-from lesson.quiz.solving.wording import one_token
+from lesson.quiz.solving.kinds import kind
+from lesson.quiz.solving.wording import in_field, one_token
 from lesson.smoothing.interpolation import Interpolation
 from lesson.smoothing.model import Step, Tuning
 from lesson.smoothing.recursion import Recursive
@@ -14,6 +15,26 @@ from lesson.smoothing.stupid_backoff import StupidBackoff
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
 from lesson.tables import tables_of
+
+_CAUSES = {
+    "swapped-weights": "The weights were given to the wrong orders.",
+    "unweighted": "The estimates were added without their weights.",
+    "equal-weights": "The estimates were averaged with equal weights.",
+    "highest-only": "That is the highest order alone. Mix in the lower ones.",
+    "dropped-term": "That is the first term alone. Add the lower orders.",
+    "extra-penalty": "The factor was applied once too often.",
+    "no-penalty": "The factor for backing off is missing.",
+    "no-backoff": "The longest n-gram is unseen, so go on to a shorter one.",
+    "one-penalty": "The factor applies at every step down.",
+    "plain-unigram": "That is the word's plain frequency.",
+    "occurrences-on-top": "The top counts occurrences, not different words before it.",
+    "followers": "The top counts the words after it. Count those before it.",
+    "tokens-for-types": "The bottom counts bigram tokens, not different bigrams.",
+}
+
+
+def _slip(name: str, value: float, arithmetic: str = "") -> Slip:
+    return Slip(name, value, _CAUSES[name], arithmetic)
 
 
 def _steps(model: Recursive, context: str, token: str) -> list[Step]:
@@ -23,16 +44,14 @@ def _steps(model: Recursive, context: str, token: str) -> list[Step]:
     return steps[::-1]
 
 
+@kind("interpolation")
 def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
     weights, token = spec.weights, one_token(corpus, spec.word)
     if corpus.convention.unknown:
         raise LessonError("field convention: these weights leave nothing for <unk>. Use textbook.")
-    try:
-        model = Interpolation(
-            corpus.counts, len(weights), corpus.convention, Tuning(weights=weights)
-        )
-    except LessonError as error:
-        raise LessonError(f"field weights: {error}") from None
+    with in_field("weights"):
+        tuning = Tuning(weights=weights)
+        model = Interpolation(corpus.counts, len(weights), corpus.convention, tuning)
     steps, tokenizer = _steps(model, spec.context, token), corpus.counts.tokenizer
     if len(steps) < len(weights) or not steps[0].total:
         raise LessonError(
@@ -41,42 +60,26 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
         )
     shares = [step.count / step.total for step in steps]
     slips = [
-        Slip(
-            "swapped-weights",
-            sum(map(operator.mul, weights[::-1], shares)),
-            "The weights were given to the wrong orders.",
-        ),
-        Slip("unweighted", sum(shares), "The estimates were added without their weights."),
-        Slip(
-            "equal-weights",
-            sum(shares) / len(shares),
-            "The estimates were averaged with equal weights.",
-        ),
-        Slip("highest-only", shares[0], "That is the highest order alone. Mix in the lower ones."),
-        Slip(
-            "dropped-term",
-            weights[0] * shares[0],
-            "That is the first term alone. Add the lower orders.",
-        ),
+        _slip("swapped-weights", sum(map(operator.mul, weights[::-1], shares))),
+        _slip("unweighted", sum(shares)),
+        _slip("equal-weights", sum(shares) / len(shares)),
+        _slip("highest-only", shares[0]),
+        _slip("dropped-term", weights[0] * shares[0]),
     ]
     key = NumberKey(steps[0].value, spec.decimals, slips=slips)
     terms = [f"{plain(w)} × {s.count}/{s.total}" for w, s in zip(weights, steps, strict=True)]
     named = [f"{plain(w)} for the {gram(len(weights) - place)}" for place, w in enumerate(weights)]
+    each = [f"{p_of(token, s.context, tokenizer)} = {s.count}/{s.total}" for s in steps]
     return Question(
         f"Interpolate the unsmoothed estimates, with weights {', '.join(named)}. "
         f"What is {p_of(token, steps[0].context, tokenizer)}?",
         key,
-        [
-            *(
-                f"Unsmoothed, {p_of(token, s.context, tokenizer)} = {s.count}/{s.total}."
-                for s in steps
-            ),
-            f"{' + '.join(terms)} = {key}.",
-        ],
+        [*(f"Unsmoothed, {estimate}." for estimate in each), f"{' + '.join(terms)} = {key}."],
         "Work out each order's fraction by itself. The unigram's bottom is every predicted token.",
     )
 
 
+@kind("stupid-backoff")
 def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     model = StupidBackoff(corpus.counts, corpus.options.fixed_n, corpus.convention)
     token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
@@ -85,18 +88,11 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     if misses is None:
         raise LessonError(f"field word: {quoted(token)} never occurs. Choose one from the corpus.")
     found, value = steps[misses], steps[0].value
-    slips = [Slip("extra-penalty", value * factor, "The factor was applied once too often.")]
+    slips = [_slip("extra-penalty", value * factor)]
     if misses:
-        slips += [
-            Slip(
-                "no-penalty", found.own, "The factor for backing off is missing.", found.own_working
-            ),
-            Slip("no-backoff", 0, "The longest n-gram is unseen, so go on to a shorter one."),
-        ]
+        slips += [_slip("no-penalty", found.own, found.own_working), _slip("no-backoff", 0)]
     if misses > 1:
-        slips.append(
-            Slip("one-penalty", found.own * factor, "The factor applies at every step down.")
-        )
+        slips.append(_slip("one-penalty", found.own * factor))
     key = NumberKey(value, spec.decimals, slips=slips)
     lines = [
         f"{quoted(label([*step.context, token]))} never occurs: drop a word, × {factor}."
@@ -112,51 +108,27 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     )
 
 
+@kind("continuation")
 def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
-    tables, convention = tables_of(corpus.counts), corpus.convention
+    tables, start, end = tables_of(corpus.counts), corpus.convention.start, corpus.convention.end
     token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
     [token_id] = tables.vocabulary.ids([token])
-    different, plain_counts = (
-        counting(1, convention.start, convention.end)
-        for counting in (tables.continuations, tables.counted)
-    )
+    different = tables.continuations(1, start, end)
+    plain_counts = tables.counted(1, start, end)
     if not plain_counts[token_id] or not different.any():
         raise LessonError(f"field word: {quoted(token)} ends no bigram. Choose one that does.")
     count, total = int(different[token_id]), int(different.sum())
-    bigrams = tables.counted(2, convention.start, convention.end)
+    bigrams = tables.counted(2, start, end)
     rows = ((tables.table(2).tokens == token_id) & (bigrams > 0)).nonzero()[0].tolist()
     before = ", ".join(label(tables.ngram(2, row)[:1]) for row in rows[:20])
-
-    def slip(name: str, top: int, bottom: int, cause: str) -> Slip:
-        return Slip(name, top / bottom, cause, f"{top}/{bottom}")
-
-    occurrences = int(plain_counts[token_id])
-    after = (
-        len(corpus.counts.match([token_id]).followers(convention.end).ids) if token != "</s>" else 0
-    )
-    slips = [
-        slip(
-            "plain-unigram",
-            occurrences,
-            int(plain_counts.sum()),
-            "That is the word's plain frequency.",
-        ),
-        slip(
-            "occurrences-on-top",
-            occurrences,
-            total,
-            "The top counts occurrences, not different words before it.",
-        ),
-        slip(
-            "followers", after, total, "The top counts the words after it. Count those before it."
-        ),
-        slip(
-            "tokens-for-types",
-            count,
-            int(bigrams.sum()),
-            "The bottom counts bigram tokens, not different bigrams.",
-        ),
-    ]
+    after = 0 if token == "</s>" else len(corpus.counts.match([token_id]).followers(end).ids)
+    wrong = {
+        "plain-unigram": (int(plain_counts[token_id]), int(plain_counts.sum())),
+        "occurrences-on-top": (int(plain_counts[token_id]), total),
+        "followers": (after, total),
+        "tokens-for-types": (count, int(bigrams.sum())),
+    }
+    slips = [_slip(name, top / below, f"{top}/{below}") for name, (top, below) in wrong.items()]
     key = NumberKey(count / total, spec.decimals, slips=slips)
     return Question(
         f"What is the Kneser-Ney continuation probability of {quoted(label([token]))}?",

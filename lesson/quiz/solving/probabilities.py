@@ -7,6 +7,7 @@ from lesson.corpus.source import Corpus
 from lesson.notation import p_of
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, RowKey, Working
+from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import fraction, model_name, one_token, perplexity_steps
 from lesson.scoring import score
@@ -65,12 +66,17 @@ def _context_step(corpus: Corpus, ratio: Ratio) -> str:
     return f"Times that {context} is followed by a token: {ratio.context_count:,}."
 
 
+def _factor(corpus: Corpus, ratio: Ratio) -> str:
+    return f"{p_of(ratio.token, ratio.context, corpus.counts.tokenizer)} = {fraction(ratio)}"
+
+
 def _hint(corpus: Corpus) -> str:
     if corpus.options.alpha:
         return "Add α to the count on top, and α × |V| to the context's count below."
     return "Find each place where a token follows the context. How many have this word next?"
 
 
+@kind("probability")
 def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
     key = probability_key(corpus, spec.context, spec.word, spec.decimals)
     [ratio], tokenizer = _ratios(key, "context"), corpus.counts.tokenizer
@@ -78,7 +84,7 @@ def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
         _context_step(corpus, ratio),
         f"Times that this token is {quoted(tokenizer.label([ratio.token]))}: {ratio.count:,}.",
         *_size_step(ratio),
-        f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)} = {key}.",
+        f"{_factor(corpus, ratio)} = {key}.",
     ]
     if ratio.history != ratio.context:
         steps.insert(0, f"The model looks back n − 1 = {len(ratio.context)} of the tokens given.")
@@ -92,18 +98,14 @@ def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
     )
 
 
+@kind("row")
 def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
     tokenizer = corpus.counts.tokenizer
     words = dict.fromkeys(one_token(corpus, word, "words") for word in spec.words)
-    keys = [
-        probability_key(corpus, spec.context, tokenizer.typeable([word]), spec.decimals)
-        for word in words
-    ]
+    typed = [tokenizer.typeable([word]) for word in words]
+    keys = [probability_key(corpus, spec.context, word, spec.decimals) for word in typed]
     ratios = [_ratios(key, "context")[0] for key in keys]
-    steps = [
-        f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)} = {key}."
-        for ratio, key in zip(ratios, keys, strict=True)
-    ]
+    steps = [f"{_factor(corpus, ratio)} = {key}." for ratio, key in zip(ratios, keys, strict=True)]
     return Question(
         f"Under {model_name(corpus.options)}, fill in the table's row for "
         f"{quoted(tokenizer.label(ratios[0].context))}: how likely each token is to come next.",
@@ -115,15 +117,15 @@ def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
 
 
 def _factor_steps(corpus: Corpus, key: NumberKey) -> list[str]:
-    ratios, tokenizer = _ratios(key, "text"), corpus.counts.tokenizer
-    factors = [f"{p_of(r.token, r.context, tokenizer)} = {fraction(r)}" for r in ratios]
-    return [*_size_step(ratios[0]), *factors]
+    ratios = _ratios(key, "text")
+    return [*_size_step(ratios[0]), *(_factor(corpus, ratio) for ratio in ratios)]
 
 
-def _quoted_sentences(corpus: Corpus, key: NumberKey) -> str:
+def _asking(what: str, corpus: Corpus, key: NumberKey) -> str:
     assert key.working
     label = corpus.counts.tokenizer.label
-    return " followed by ".join(quoted(label(words), 2000) for words in key.working.sentences)
+    text = " followed by ".join(quoted(label(words), 2000) for words in key.working.sentences)
+    return f"Under {model_name(corpus.options)}, what is the {what} of {text}?"
 
 
 def _scored_in_widget(corpus: Corpus, text: str, key: NumberKey) -> dict[str, str]:
@@ -133,11 +135,11 @@ def _scored_in_widget(corpus: Corpus, text: str, key: NumberKey) -> dict[str, st
     return in_widget(corpus, heldout=line) if same else {}
 
 
+@kind("sentence-probability")
 def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Question:
     key = text_key(corpus, spec.text, "product", spec.decimals)
     return Question(
-        f"Under {model_name(corpus.options)}, what is the probability of "
-        f"{_quoted_sentences(corpus, key)}?",
+        _asking("probability", corpus, key),
         key,
         [*_factor_steps(corpus, key), f"Multiply the factors: {key}."],
         "Write one factor for each predicted token, then multiply. Without <s>, the first word "
@@ -145,6 +147,7 @@ def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Qu
     )
 
 
+@kind("perplexity")
 def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
     key = text_key(corpus, spec.text, "perplexity", spec.decimals)
     steps = _factor_steps(corpus, key)
@@ -155,8 +158,7 @@ def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
         )
     assert key.working
     return Question(
-        f"Under {model_name(corpus.options)}, what is the perplexity of "
-        f"{_quoted_sentences(corpus, key)}?",
+        _asking("perplexity", corpus, key),
         key,
         [*steps, *perplexity_steps(key.working.factors, key, key.working.length)],
         "Multiply one factor for each predicted token. Then take the m-th root, and invert.",

@@ -1,7 +1,8 @@
 """Phrases and steps that several kinds of question share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from lesson.corpus.source import Corpus
@@ -47,12 +48,19 @@ def perplexity_steps(factors: Sequence[float], key: NumberKey, length: int) -> l
     ]
 
 
+@contextmanager
+def in_field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except LessonError as error:
+        raise LessonError(f"field {name}: {error}") from None
+
+
 def one_token(corpus: Corpus, word: str, field: str = "word") -> str:
     tokens = corpus.counts.tokenizer.typed(word)
     if len(tokens) != 1:
-        raise LessonError(
-            f"field {field}: {quoted(word)} is {len(tokens)} tokens. Give exactly one."
-        )
+        cause = f"{quoted(word)} is {len(tokens)} tokens"
+        raise LessonError(f"field {field}: {cause}. Give exactly one.")
     return tokens[0]
 
 
