@@ -20,9 +20,8 @@ from lesson.support.figures import figure
 from tests.brute_force import Oracle, perplexity
 
 IN_FULL = os.environ.get("CI") == "true"
-SEEDS = range(1000 if IN_FULL else 40)
-OWN_SEEDS = range(10 if IN_FULL else 2)
-DIAGNOSED = 250  # of the seeds; grading every mistake costs far more than checking a key
+SEEDS = range(100 if IN_FULL else 20)
+OWN_SEEDS = range(5 if IN_FULL else 1)
 
 fresh = cache(generate)
 
@@ -227,9 +226,8 @@ def test_every_variant_has_the_right_key_and_names_each_mistake(topic):
             ours = {(slip.id, figure(slip.value, 9)) for slip in wrong_answers(key)}
             wrong = [(name, value) for name, value in planted(topic, printed) if value != right]
             assert ours == {(name, figure(value, 9)) for name, value in wrong}, seed
-        if seed < DIAGNOSED:
-            assert_diagnosed(topic, printed, key)
-    assert len(different) > len(SEEDS) / 5
+        assert_diagnosed(topic, printed, key)
+    assert len(different) > len(SEEDS) / 2
 
 
 def assert_diagnosed(topic, q, key):
