@@ -116,7 +116,7 @@ class Counts(Searchable):
             raise LessonError(f"There is nothing to count: the text has no {text.tokenizer.unit}s.")
         self.text, self.tokenizer, self.vocabulary = text, text.tokenizer, text.vocabulary
         self.tokens, self.parts = text.ids, [self]
-        self.suffixes = divsufsort(text.ids) if suffixes is None else suffixes
+        self.suffixes = _sorted_suffixes(text.ids) if suffixes is None else suffixes
         # One element at a time, a memoryview is several times quicker than NumPy.
         self.token_view: Any = self.tokens if self.on_disk else self.tokens.view(np.intc).data
         self.suffix_view: Any = self.suffixes if self.on_disk else self.suffixes.view(np.intc).data
@@ -243,6 +243,13 @@ class Range(Match):
     @property
     def ranges(self) -> Sequence[tuple[str, Range]]:
         return [("", self)]
+
+
+def _sorted_suffixes(tokens: Ints) -> Ints:
+    if len(tokens) > 200:  # the library takes longer to start than a short text takes to sort
+        return divsufsort(tokens)  # type: ignore[no-any-return]
+    listed = tokens.tolist()
+    return np.array(sorted(range(len(listed)), key=lambda start: listed[start:]), np.int32)
 
 
 def _runs(values: Ints, edges: Ints) -> Followers:

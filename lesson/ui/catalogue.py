@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 
 import streamlit as st
 
@@ -9,21 +10,7 @@ from lesson.corpus.source import Corpus
 from lesson.quiz.library import quiz_files
 from lesson.support.errors import quoted
 from lesson.support.folders import Folders
-from lesson.ui.parts import (
-    choosing_alpha,
-    continuations,
-    exam,
-    explain,
-    game,
-    infinigram,
-    methods,
-    practice,
-    quizzes,
-    scoreboard,
-    sparsity,
-    widget,
-    writing,
-)
+from lesson.ui.parts import quizzes
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import visit
@@ -37,24 +24,11 @@ _TOO_SMALL = (
 )
 
 
-_PARTS = {
-    name: part
-    for module in (
-        widget,
-        sparsity,
-        choosing_alpha,
-        methods,
-        continuations,
-        scoreboard,
-        writing,
-        infinigram,
-        game,
-        practice,
-        exam,
-        explain,
-    )
-    for name, part in module.PARTS.items()
-}
+_MODULES = """widget sparsity choosing_alpha methods continuations scoreboard writing infinigram game
+practice exam explain"""  # in teaching order
+_PARTS: dict[str, Part] = {}
+for _module in _MODULES.split():
+    _PARTS |= import_module(f"lesson.ui.parts.{_module}").PARTS
 
 
 def parts(folders: Folders) -> dict[str, Part]:

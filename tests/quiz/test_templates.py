@@ -20,7 +20,7 @@ from lesson.support.figures import figure
 from tests.brute_force import Oracle, perplexity
 
 IN_FULL = os.environ.get("CI") == "true"
-SEEDS = range(100 if IN_FULL else 20)
+SEEDS = range(200 if IN_FULL else 20)
 OWN_SEEDS = range(5 if IN_FULL else 1)
 
 fresh = cache(generate)

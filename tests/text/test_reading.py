@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 import lesson
+from lesson.corpus.finding import find
 from lesson.text.files import MAX_BYTES
 from lesson.text.tokens import Tokenizer
 from tests.conftest import shared
@@ -112,12 +113,11 @@ def test_an_order_longer_than_any_sentence_is_named(cli):
     assert "longer than any sentence" in cli.text("next", "wiki", "-n", 9)
 
 
-def test_a_corpus_is_added_without_python(cli, write, monkeypatch):
+def test_a_corpus_is_added_without_python(cli, write):
     path = write(
         "mine.toml", 'description = "x"\nsource = "y"\ncontext = "a"\ntext = "a b a c a b"'
     )
-    monkeypatch.setenv("NGRAM_LESSON_CORPORA", str(path.parent))
-    assert cli("next", "mine", "--alpha", 0)["next"][0] == {
+    assert cli("next", "mine", "--corpora", path.parent, "--alpha", 0)["next"][0] == {
         "token": "b",
         "count": 2,
         "probability": 2 / 3,
@@ -125,6 +125,6 @@ def test_a_corpus_is_added_without_python(cli, write, monkeypatch):
 
 
 def test_speeches_are_held_out_whole():
-    source = lesson.corpus.find("speeches")
+    source = find("speeches")
     assert {document.name[3] for document in source.heldout_documents} == {"8"}
     assert "8" not in {document.name[3] for document in source.documents}
