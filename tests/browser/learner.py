@@ -37,6 +37,7 @@ _SETTLED = """(app, quiet) => new Promise((done, fail) => {
       app.dataset.testScriptState !== "notRunning" ||
       app.dataset.testConnectionState !== "CONNECTED" ||
       window.ngramTab?.waiting ||
+      document.getAnimations().some((each) => each.effect?.target?.matches("details")) ||
       last.sent > last.heard ||
       (last.input > last.sent && now - last.input < 300);  // a control may hold back its value
     if (busy) since = now;

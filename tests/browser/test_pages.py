@@ -39,7 +39,7 @@ def test_settings_stay_with_the_corpus_they_were_made_for(visit):
     me = visit()
     me.click("Try this: A zero")
     me.go("Smoothing")
-    me.sees("P(states | the united) = 448 + 1", me.part("methods"))
+    me.sees("Its own share: 448 / (", me.part("methods"))
     me.go("Lesson")
     me.sees("P(on | ate) = 0 / 2", me.part("widget"))
 
