@@ -56,7 +56,7 @@ class Learner:
             context = browser.new_context(viewport={"width": width, "height": height}, **options)
             context.add_init_script(_WATCH + before)
         self.page = self.root = context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.url, self.outside, self.quiet = url, [], 60
         context.on("request", self._watch)
 

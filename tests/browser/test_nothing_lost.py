@@ -4,9 +4,10 @@ import os
 import random
 import re
 import time
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 import lesson
 from lesson.quiz import practice
@@ -144,8 +145,12 @@ def results_match_the_controls(me):
 
 
 def choose_at_once(me, label, option):
-    me.root.get_by_role("combobox", name=label).click()
-    me.root.get_by_role("option", name=option).first.click()
+    """A list shuts when the page shifts under it, and a person would open it again."""
+    for _ in range(5):
+        me.root.get_by_role("combobox", name=label).click()
+        with suppress(Error):
+            return me.root.get_by_role("option", name=option).first.click(timeout=2000)
+    pytest.fail(f"{option} cannot be chosen")
 
 
 def test_a_control_that_is_about_to_change_is_not_taken_for_an_edit(visit, server):
