@@ -37,10 +37,30 @@ class Convention:
         extra = {"predicted": self.end, "words": 0, "padded": self.end + 1}
         return words + sentences * extra[self.length]
 
+    def in_words(self, unit: str = "word") -> str:
+        """
+        >>> PRESETS["wiki"].in_words("byte")
+        'Sentences have no start or end markers. The vocabulary V is the different bytes.'
+        """
+        markers = {
+            (False, False): "Sentences have no start or end markers.",
+            (True, False): "Each sentence starts with <s>, and has no end marker.",
+            (False, True): "Each sentence ends with </s>, and has no start marker.",
+            (True, True): "Each sentence starts with <s> and ends with </s>.",
+        }[self.start, self.end]
+        extra = [name for name, used in (("</s>", self.end), ("<unk>", self.unknown)) if used]
+        members = f", with {' and '.join(extra)}" if extra else ""
+        parts = [markers, f"The vocabulary V is the different {unit}s{members}."]
+        if self.vocabulary != "predicted":
+            parts.append(f"|V| counts {VOCABULARY_RULES[self.vocabulary]}.")
+        if self.length != "predicted":
+            parts.append(f"Perplexity's m counts {LENGTH_RULES[self.length]}.")
+        return " ".join(parts)
+
     def __str__(self) -> str:
         """
         >>> print(PRESETS["exam"])
-        exam: <s> but no </s>; V is the words
+        exam: <s> but no </s>; V is the tokens seen
         """
         markers = {
             (False, False): "no <s> or </s>",
@@ -49,7 +69,7 @@ class Convention:
             (True, True): "<s> and </s>",
         }[self.start, self.end]
         members = [
-            "the words",
+            "the tokens seen",
             *(["</s>"] if self.end else []),
             *(["<unk>"] if self.unknown else []),
         ]

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lesson.frequencies import training_tallies
-from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.add_alpha import AddAlpha, add_alpha
 from lesson.smoothing.model import Model, Step
 from lesson.support.errors import LessonError
 from lesson.support.frames import frame
@@ -112,16 +112,45 @@ def perplexity_of(factors: Sequence[float], length: int | None = None) -> float:
     return perplexity(sum(map(math.log10, factors)), length or len(factors))
 
 
-def training_perplexity(model: AddAlpha) -> float:
+class Total(NamedTuple):
+    log10_probability: float
+    perplexity: float
+    perplexity_known: float | None
+    zeros: Ints
+
+
+def totals_by_alpha(scored: Score, alphas: Sequence[float]) -> list[Total]:
+    """An add-α score under other αs. The text is counted only once."""
+    model = cast(AddAlpha, scored.model)
+    ids = _translated(scored.text, model.counts.vocabulary)
+    counts, totals = (each[scored.places] for each in model.text_counts(scored.text, ids))
+    found = []
+    for alpha in alphas:
+        with np.errstate(invalid="ignore"):
+            values = add_alpha(counts, totals, alpha, model.vocabulary_size)
+        each = replace(scored, probabilities=_possible(model, values, scored.outside))
+        found.append(
+            Total(each.log10_probability, each.perplexity, each.perplexity_known, each.zeros)
+        )
+    return found
+
+
+def _possible(model: Model, probabilities: Floats, outside: NDArray[np.bool_]) -> Floats:
+    probabilities[np.isnan(probabilities) | (outside & (not model.convention.unknown))] = 0
+    return probabilities
+
+
+def training_perplexity(model: AddAlpha, alpha: float | None = None) -> float:
     """On the corpus itself, from how many n-grams and contexts have each count."""
     if model.n is None:
         raise LessonError("Training perplexity needs a fixed order n.")
     counts, convention = model.counts, model.convention
+    alpha = model.alpha if alpha is None else alpha
     (c, c_tokens), (h, h_tokens) = training_tallies(
         counts, model.n, convention.start, convention.end
     )
-    above = (c_tokens * np.log10(c + model.alpha)).sum()
-    below = (h_tokens * np.log10(h + model.alpha * model.vocabulary_size)).sum()
+    above = (c_tokens * np.log10(c + alpha)).sum()
+    below = (h_tokens * np.log10(h + alpha * model.vocabulary_size)).sum()
     return perplexity(
         above - below, convention.text_length(counts.word_count, counts.sentence_count)
     )
@@ -161,8 +190,7 @@ def score(model: Model, text: str | Sequence[str] | Text) -> Score:
     places = np.flatnonzero(model.scored(ids))
     probabilities = model.text_probabilities(text, ids)[places]
     outside = ids[places] == UNKNOWN
-    probabilities[np.isnan(probabilities) | (outside & (not model.convention.unknown))] = 0
-    return Score(model, text, places, probabilities, outside)
+    return Score(model, text, places, _possible(model, probabilities, outside), outside)
 
 
 @dataclass(frozen=True)

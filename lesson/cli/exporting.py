@@ -37,7 +37,7 @@ def export(
     folders: Folders,
     **options: Any,
 ) -> None:
-    """Write a quiz for Moodle or for printing, or a corpus's model as ARPA."""
+    """Write a quiz for Moodle or for printing, or a corpus as ARPA or as a one-file widget."""
     from lesson.corpus.inputs import corpus_inputs
 
     out = None if out == Path("-") else out
@@ -49,9 +49,17 @@ def export(
             click.echo(note, err=True)
         return
     from lesson.quiz.export import moodle, paper
-    from lesson.quiz.library import load_quiz, quiz_inputs
+    from lesson.quiz.library import is_quiz, load_quiz, quiz_inputs
 
-    if any(value is not None for value in options.values()):
+    counting = any(value is not None for value in options.values())
+    # A name that both a quiz and a corpus have means the quiz, unless it comes with options.
+    if form == "html" and (not is_quiz(name) or (counting and name in folders.corpus_files())):
+        from lesson.pictures.offline import widget_file
+
+        corpus = load(name, folders=folders, **options)
+        _write({out: [widget_file(corpus)]}, corpus_inputs(name, folders))
+        return
+    if counting:
         raise LessonError("A quiz takes its counting options from its file. Set them there.")
     quizzes = [load_quiz(name, variant, folders) for variant in range(variants)]
     inputs = quiz_inputs(name, folders)

@@ -78,6 +78,29 @@ def _sparsity(counts: Counts, heldout: Text, n: int) -> Sparsity:
     return Sparsity(n, possible, seen, int(whole.sum()), int(whole.sum()) - known)
 
 
+class Sample(NamedTuple):
+    """What some amount of text has taught."""
+
+    tokens: int
+    words: int  # different ones
+    once: int  # those that occur once
+    commonest: list[int]  # the counts of the first hundred
+    unseen: list[float]  # the share of held-out n-grams that it lacks, for n from 1 to 3
+
+
+def growth(counts: Searchable, heldout: Text) -> list[Sample]:
+    """For the whole text, and for its last quarter, sixteenth and so on; the smallest first."""
+    samples = []
+    for part in (256, 64, 16, 4, 1):
+        some = Counts(counts.whole.text.last(counts.word_count // part)) if part > 1 else counts
+        found = np.sort(tables_of(some).table(1).counts[FIRST_WORD:])[::-1]
+        missing = [_sparsity(some.whole, heldout, n) for n in (1, 2, 3)]
+        unseen = [each.unseen / each.heldout for each in missing]
+        once = int(np.count_nonzero(found == 1))
+        samples.append(Sample(some.word_count, len(found), once, found[:100].tolist(), unseen))
+    return samples
+
+
 class Cell(NamedTuple):
     context: str
     token: str

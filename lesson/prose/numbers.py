@@ -23,7 +23,7 @@ def prose_figures() -> dict[str, str]:
     raw, laplace = (
         AddAlpha(corpus.counts, 2, corpus.convention, Tuning(alpha)) for alpha in (0, 1)
     )
-    cat, on = laplace.ratio("the", "cat"), laplace.ratio("ate", "on")
+    cat = laplace.ratio("the", "cat")
     scored = score(laplace, "the cat sat on the mat")
     seen = int((tables_of(corpus.counts).counted(2, start=False, end=False) > 0).sum())
     return {
@@ -33,21 +33,18 @@ def prose_figures() -> dict[str, str]:
         "raw_cat": figures.probability(raw.ratio("the", "cat").value),
         "cat_fraction": _fraction(cat),
         "cat": figures.probability(cat.value),
-        "ate": str(on.context_count),
-        "on_fraction": _fraction(on),
-        "on": figures.probability(on.value),
         "factors": " × ".join(_fraction(laplace.ratio(*each)) for each in scored.tokens()),
         "product": figures.figure(10**scored.log10_probability),
         "m": str(scored.length),
         "perplexity": figures.perplexity(scored.perplexity),
         "raw_training": figures.perplexity(training_perplexity(raw)),
         "training": figures.perplexity(training_perplexity(laplace)),
-        "raw_zero": figures.perplexity(score(raw, "the dog ate on the mat").perplexity),
-        "mended": figures.perplexity(score(laplace, "the dog ate on the mat").perplexity),
+        "first": _fraction(laplace.ratio("", "the")),
+        "the_alone": str(corpus.counts.count("the")),
+        "N": str(corpus.counts.word_count),
         "cells": str(cat.vocabulary_size**2),
         "seen": str(seen),
         "large": f"{LARGE_VOCABULARY:,}",
         "bigrams": f"{figures.plain(LARGE_VOCABULARY**2 / 10**9)} billion",
-        "trigrams": figures.figure(LARGE_VOCABULARY**3),
         "table": f"{128**5:,}",
     }

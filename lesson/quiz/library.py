@@ -39,6 +39,13 @@ def quiz_files(folders: Folders = OURS) -> dict[str, Path]:
     return {name: path for name, path in found.items() if not _describes_a_corpus(path)}
 
 
+def is_quiz(name: str) -> bool:
+    path = Path(name)
+    return name in quiz_files() or (
+        path.suffix.lower() == ".toml" and not _describes_a_corpus(path)
+    )
+
+
 def _describes_a_corpus(path: Path) -> bool:
     keys = peek(stamp(path)).keys()
     return not keys & {"title", "question"} and bool(keys & {"source", "text", "files"})

@@ -148,3 +148,8 @@ class Question:
     corpus: Sequence[str] = ()  # its sentences, or the name of one too long to print
     widget: dict[str, str] = field(default_factory=dict)  # the settings that show it there
     id: str = ""
+    markers: tuple[str, str] = ("", "")  # before and after each sentence
+
+    @property
+    def marked_corpus(self) -> list[str]:
+        return [line.join(self.markers) for line in self.corpus]

@@ -18,6 +18,7 @@ class AbsoluteDiscounting(Recursive):
 
     name = "absolute-discounting"
     title = "Absolute discounting"
+    formula = r"P(w \mid h) = \frac{\max(c(h\,w) - d, 0) + d\,T(h)\,P(w \mid h')}{c(h)}"
     explanation = (
         "Own share: (count − discount) / total. Weight: each discount × the number of followers "
         "that gave it up, / total."

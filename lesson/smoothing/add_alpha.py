@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from lesson.frequencies import counts_in_text
-from lesson.smoothing.model import Model, Step, checked_alpha
+from lesson.smoothing.model import Model, Prediction, Step, checked_alpha
 from lesson.support.figures import plain
 from lesson.text.ids import Floats, Ints, Text
 
@@ -36,6 +36,11 @@ class Ratio:
     alpha: Fraction
     vocabulary_size: int
     in_vocabulary: bool = True
+
+    def parts(self, alpha: float) -> tuple[float, float]:
+        """The fraction's top and bottom under any α."""
+        top = self.count + alpha if self.in_vocabulary else 0
+        return top, self.context_count + alpha * self.vocabulary_size
 
     @cached_property
     def numerator(self) -> Fraction:
@@ -62,6 +67,7 @@ class AddAlpha(Model):
 
     name = "add-alpha"
     title = "Add-α"
+    formula = r"P(w \mid h) = \frac{c(h\,w) + \alpha}{c(h) + \alpha\,|V|}"
     explanation = "Own share: count / (total + α|V|). The rest is shared evenly over V."
     parameter = "alpha"
     needs_tables = False
@@ -110,12 +116,22 @@ class AddAlpha(Model):
         workings = f"{ratio.count:,} / {bottom}", f"{added} / {bottom}"
         return [Step([*ratio.context], ratio.count, ratio.context_count, *numbers, *workings)]
 
+    def shares(self, prediction: Prediction) -> Floats:
+        shares = np.zeros((2, len(prediction.ids)))
+        shares[0] = self._shares(0 * prediction.counts, prediction.context_count)
+        shares[-1] = prediction.probabilities - shares[0]
+        return np.where(shares > 1e-15, shares, 0)
+
     def text_probabilities(self, text: Text, ids: Ints) -> Floats:
+        return self._shares(*self.text_counts(text, ids))
+
+    def text_counts(self, text: Text, ids: Ints) -> tuple[Ints, Ints]:
+        """c(hw) and c(h) at each place in a text."""
         if self.n and not self.counts.on_disk and len(ids) > _LONG_TEXT:
             start, end = self.convention.start, self.convention.end
-            return self._shares(*counts_in_text(self.counts, text, self.n, start, end))
+            return counts_in_text(self.counts, text, self.n, start, end)
         counts, context_counts = np.zeros((2, len(ids)), np.int64)
         for place, match in self.walk(ids):
             counts[place] = match.then(int(ids[place])).count
             context_counts[place] = match.followed(self.convention.end)
-        return self._shares(counts, context_counts)
+        return counts, context_counts

@@ -17,6 +17,10 @@ class Backoff(Recursive):
 
     name = "backoff"
     title = "Katz back-off"
+    formula = (
+        r"P(w \mid h) = \begin{cases} (c(h\,w) - d) / c(h) & \text{if seen} \\ "
+        r"\beta(h)\,P(w \mid h') & \text{if not} \end{cases}"
+    )
     explanation = (
         "(Count − discount) / total if it was seen. Otherwise the weight is the mass taken from "
         "the followers / what the order below gives to all other tokens. The unigram spreads "

@@ -24,6 +24,7 @@ class Interpolation(Recursive):
 
     name = "interpolation"
     title = "Interpolation"
+    formula = r"P(w \mid h) = \lambda \frac{c(h\,w)}{c(h)} + (1 - \lambda)\,P(w \mid h')"
     explanation = "Own share: this order's part of the weights so far × count / total."
     parameter = "weights"
 

@@ -125,6 +125,7 @@ class Model(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    formula: ClassVar[str]  # in LaTeX; h′ is h without its first token
     explanation: ClassVar[str]  # of its steps
     parameter: ClassVar[Literal["alpha", "discount", "weights"] | None] = None
     gives_probabilities: ClassVar[bool] = True
@@ -171,6 +172,10 @@ class Model(ABC):
         """P(w | context) for each w in `predictable`, given how often each followed it."""
 
     @abstractmethod
+    def shares(self, prediction: Prediction) -> Floats:
+        """Its probabilities by origin: a row for the even floor, then for each order it used."""
+
+    @abstractmethod
     def text_probabilities(self, text: Text, ids: Ints) -> Floats:
         """A probability for each place in a text whose `ids` are in the corpus's vocabulary.
 
@@ -183,6 +188,10 @@ class Model(ABC):
         markers = [marker for marker in (END, UNKNOWN) if self.predicts(marker)]
         words = np.arange(FIRST_WORD, FIRST_WORD + self.words)
         return np.concatenate([words, np.array(markers, int)])
+
+    @property
+    def convention_in_words(self) -> str:
+        return self.convention.in_words(self.counts.tokenizer.unit)
 
     def predicts(self, token: int) -> bool:
         if token == START:

@@ -19,7 +19,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lesson.smoothing.model import Model, Step
+from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support.errors import LessonError
 from lesson.tables import tables_of
 from lesson.text.ids import END, Floats, Ints, Text
@@ -142,17 +142,23 @@ class Recursive(Model):
         counts[table.keys[rows].astype(np.int32)] = level.counts[rows]
         return counts
 
+    def _shares(self, context: Sequence[int]) -> Floats:
+        shares = np.zeros((len(context) + 2, len(self.predictable)))
+        shares[0] = self.floor
+        for level, row in self._context_rows(context):
+            if row is None:
+                shares *= self.unseen_weight
+                continue
+            counts = self._followers(level, row)[self.predictable]
+            shares *= np.where(self.interpolates(level.n) | (counts == 0), level.weights[row], 0)
+            shares[level.n] = self.own(level, np.array([row]), counts)
+        return shares
+
+    def shares(self, prediction: Prediction) -> Floats:
+        return self._shares(self.counts.vocabulary.ids(prediction.context))
+
     def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
-        everyone = np.arange(len(self.predictable))
-        lookups = (
-            Lookup(level, everyone[:0], everyone[:0], everyone[:0])
-            if row is None
-            else Lookup(
-                level, everyone, np.array([row]), self._followers(level, row)[self.predictable]
-            )
-            for level, row in self._context_rows(context)
-        )
-        return self._recurse(lookups, np.full(len(everyone), len(context) + 1))
+        return self._shares(context).sum(axis=0)  # type: ignore[no-any-return]
 
     def steps(self, context: str | Sequence[str], token: str) -> list[Step]:
         history = self.history(context)

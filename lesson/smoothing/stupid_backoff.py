@@ -12,6 +12,10 @@ class StupidBackoff(Recursive):
 
     name = "stupid-backoff"
     title = "Stupid back-off"
+    formula = (
+        r"S(w \mid h) = \begin{cases} c(h\,w) / c(h) & \text{if seen} \\ "
+        r"0.4\,S(w \mid h') & \text{if not} \end{cases}"
+    )
     explanation = "Count / total if it was seen; otherwise 0.4 × the order below."
     gives_probabilities = False
     unseen_weight = 0.4

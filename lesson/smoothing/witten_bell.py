@@ -9,6 +9,7 @@ class WittenBell(Recursive):
 
     name = "witten-bell"
     title = "Witten-Bell"
+    formula = r"P(w \mid h) = \frac{c(h\,w) + T(h)\,P(w \mid h')}{c(h) + T(h)}"
     explanation = "With T different followers: count / (total + T), and a weight T / (total + T)."
 
     def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:

@@ -42,6 +42,18 @@ def figure(value: Number | None, figures: int = 3) -> str:
     return f"{rounded.scaleb(-power)} × 10{superscript(power)}"
 
 
+def from_log10(log10: float) -> str:
+    """A probability that may be too small for a float.
+
+    >>> from_log10(-1), from_log10(-1234.5), from_log10(-math.inf)
+    ('0.100', '3.16 × 10⁻¹²³⁵', '0')
+    """
+    if not -math.inf < log10 < -300:
+        return figure(10**log10)
+    power = math.floor(log10)
+    return f"{figure(10 ** (log10 - power))} × 10{superscript(power)}"
+
+
 def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPT)
 

@@ -9,13 +9,13 @@ from importlib.resources import files
 
 import streamlit as st
 
+from lesson.pictures.code import code_of
 from lesson.prose.numbers import prose_figures
 from lesson.ui import catalogue
 from lesson.ui.parts import quizzes
 from lesson.ui.state import shelf
 from lesson.ui.tries import TRIES
 from lesson.ui.views import safe
-from lesson.ui.views.code import code_of
 
 
 @cache

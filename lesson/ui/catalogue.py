@@ -7,6 +7,7 @@ from importlib import import_module
 import streamlit as st
 
 from lesson.corpus.source import Corpus
+from lesson.pictures import markup
 from lesson.quiz.library import quiz_files
 from lesson.support.errors import quoted
 from lesson.support.folders import Folders
@@ -24,8 +25,8 @@ _TOO_SMALL = (
 )
 
 
-_MODULES = """widget sparsity choosing_alpha methods continuations scoreboard writing infinigram
-game practice exam explain"""  # in teaching order
+_MODULES = """widget ideas sparsity choosing_alpha methods continuations scoreboard writing
+infinigram game practice exam explain"""  # in teaching order
 _PARTS: dict[str, Part] = {}
 for _module in _MODULES.split():
     _PARTS |= import_module(f"lesson.ui.parts.{_module}").PARTS
@@ -41,7 +42,7 @@ def no_such_part(name: str) -> str:
 
 
 def _quiz(name: str) -> Part:
-    return Part(f"Quiz: {name}", "", partial(quizzes.quiz, name))
+    return Part(f"Quiz: {name}", "", partial(quizzes.quiz, name), height=1_500)
 
 
 def show(name: str) -> None:
@@ -54,9 +55,9 @@ def show(name: str) -> None:
             on_own = name == "practice" and settings.get("own_corpus")
             names = [*part.settings, *(settings.CORPUS if on_own else ())]
             always = {"mode": name} if part.page == "practice" else {}
-            sharing.share(name, part.title, part.page, names, always)
+            sharing.share(name, part.title, part.page, names, always, part.height)
 
-    safe.show(safe.tag("div.anchor", id=name))
+    safe.show(markup.tag("div.anchor", id=name))
     with st.container(key=f"part-{name}", border=name in _PARTS and part.page != "practice"):
         controls.fragment(name, draw)
 
@@ -73,9 +74,9 @@ def corpus_bar(page: str) -> bool:
     corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
     if corpus and visit().page != "present":
         with row:
-            safe.show(safe.small(corpus_controls.summary(corpus)))
+            safe.show(markup.small(corpus_controls.summary(corpus)))
         if not generating and corpus.counts.word_count < _FAIR_TEST:
-            safe.show(safe.notes([_TOO_SMALL]))
+            safe.show(markup.notes([_TOO_SMALL]))
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options, conventions=not generating)
     if generating and visit().page != "present":

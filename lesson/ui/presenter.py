@@ -6,12 +6,13 @@ import segno
 import streamlit as st
 from pydantic import Field
 
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
 from lesson.ui import catalogue
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.tries import TRIES
 from lesson.ui.views import browser, controls, safe
-from lesson.ui.views.safe import tag
 
 settings.declare(part=str, predict=bool, step=Annotated[int, Field(ge=1, le=99)])
 
@@ -64,4 +65,4 @@ def _room(host: str, addresses: list[str]) -> None:
     others = (
         [f"If that does not open, try {', '.join(addresses[1:])}."] if len(addresses) > 1 else []
     )
-    safe.show(safe.notes([visit().hosting.who_can_reach(host), *others]))
+    safe.show(markup.notes([visit().hosting.who_can_reach(host), *others]))

@@ -52,7 +52,7 @@ def run(hosting: Hosting) -> None:
         passing().set("arrival", None)
     me.page = page.url_path or "lesson"
     with controls.drawing(PAGE):
-        browser.style("page.css")
+        browser.style("pictures.css", "page.css")
         with st.container(key="arrival"):
             connect()
             for message in passing().get("arrival") or []:

@@ -63,6 +63,15 @@ async def hall(server, query=lambda seat: "", seats=120, seconds=30, meanwhile=N
         return (cpu_of(server) - began) / len(waits), statistics.quantiles(waits, n=20)[-1]
 
 
+async def opening(server, visitors=30):
+    """The server's CPU for one more visitor to open the lesson."""
+    for visitor in range(visitors + 1):
+        async with learner(server):
+            if not visitor:
+                began = cpu_of(server)
+    return (cpu_of(server) - began) / visitors
+
+
 async def uploader(server, data):
     async with learner(server, "corpus=own") as client:
         await client.upload(data)
@@ -123,6 +132,7 @@ async def main():
         )
 
     with lesson_server() as server:
+        row("Opening the lesson ÷ a move on the floor", ratio(await opening(server), floor[0]))
         drawn = [await questions(server, topic) for topic in TOPICS]
     for name, measured in {
         "alone": list(map(question_work, TOPICS)),

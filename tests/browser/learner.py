@@ -1,8 +1,8 @@
 """Use the page as a person does: by its labels."""
 
+import re
+import time
 from urllib.parse import parse_qsl, urlsplit
-
-from playwright.sync_api import expect
 
 FLAGS = [
     "--disable-gpu",
@@ -45,6 +45,12 @@ _SETTLED = """(app, quiet) => new Promise((done, fail) => {
     if (now - began > 60_000) fail(`Never settled: ${JSON.stringify([last, app.dataset])}`);
   }, 10);
 })"""
+# A picture holds what other stops of its slider show, too.
+_TEXT = """(root) => {
+  const copy = root.cloneNode(true);
+  copy.querySelectorAll("[style*='display:none']").forEach((each) => each.remove());
+  return copy.textContent.replace(/\\s+/g, " ");
+}"""
 
 
 class Learner:
@@ -95,8 +101,15 @@ class Learner:
     def question(self, part, number=1):
         return self.part(part).locator("[class*='st-key-question']").nth(number - 1)
 
+    def text(self, within=None):
+        return (within or self.root.get_by_test_id("stMain")).evaluate(_TEXT)
+
     def sees(self, text, within=None):
-        expect(within or self.root.get_by_test_id("stMain")).to_contain_text(text)
+        wanted = text if isinstance(text, re.Pattern) else re.compile(re.escape(text))
+        deadline = time.monotonic() + 30
+        while not wanted.search(shown := self.text(within)):
+            assert time.monotonic() < deadline, f"{text!r} is not in {shown[:3000]!r}"
+            time.sleep(0.05)
 
     def click(self, name, within=None):
         (within or self.root).get_by_role("button", name=name).first.click()
@@ -155,4 +168,4 @@ class Learner:
         return download.value.path().read_text(encoding="utf-8-sig")
 
     def bars(self, part="widget"):
-        return self.part(part).locator(".vega-embed").first.locator(".mark-text.role-mark text")
+        return self.part(part).locator(".bars").first.locator(".value")

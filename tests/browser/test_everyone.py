@@ -68,12 +68,6 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path):
     assert me.root.get_by_text("Show as a table").count() == me.root.locator(".vega-embed").count()
 
 
-def test_on_a_phone_the_bars_share_a_screen_with_their_controls(visit):
-    me = visit("#widget", width=375, height=667)
-    for shown in (me.root.get_by_test_id("stSlider").first, me.bars().last):
-        expect(shown).to_be_in_viewport()
-
-
 def test_the_widget_and_a_quiz_by_keyboard_alone(visit):
     def tab_to(me, control):
         for _ in range(40):

@@ -39,8 +39,13 @@ def wiki():
 
 def shared_codes(me, part):
     me.press("Share", me.part(part))
-    expect(me.part(part).locator("pre code")).to_have_count(2)
-    return me.part(part).locator("pre code").all_inner_texts()
+    expect(me.part(part).locator("pre code")).to_have_count(3)
+    return me.part(part).locator("pre code").all_inner_texts()[::2]
+
+
+def fits(reader):
+    content = reader.root.get_by_test_id("stMainBlockContainer").evaluate("box => box.scrollHeight")
+    expect(reader.page.locator("iframe")).to_have_attribute("height", str(content + 8))
 
 
 @pytest.mark.parametrize("before", ["", BLOCKED], ids=["storage", "blocked"])
@@ -50,16 +55,19 @@ def test_shared_parts_work_inside_a_wiki(visit, wiki, before):
     link, widget = shared_codes(author, "widget")
     _, quiz = shared_codes(author, "quiz-exam")
     linked = visit(at=link)
-    expect(linked.part("widget").locator(".vega-embed")).to_be_in_viewport()
+    expect(linked.part("widget").locator(".bars")).to_be_in_viewport()
 
     reader = visit(at=wiki(widget), before=before)
     reader.sees("red fish blue fish")
+    fits(reader)
     expect(reader.root.get_by_role("link", name="Smoothing")).to_have_count(0)
     reader.press("See the corpus, edit it, or use your own text")
     reader.upload({"mine.txt": b"one two one two"})
     reader.sees("P(two | one)")
 
-    reader = visit(at=wiki(quiz), before=before)
+    reader = visit(at=wiki(quiz), before=before, color_scheme="dark")
+    expect(reader.root.get_by_test_id("stApp")).to_have_css("color-scheme", "light")
+    fits(reader)
     reader.answer(reader.question("quiz-exam", 2), "2/3")
     reader.sees("1 / 5 answered · Score: 1 / 5")
     blocked = reader.root.locator("body").evaluate(
@@ -84,7 +92,7 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
 
 
 def test_every_part_stands_alone(visit):
-    me = visit("game")
+    me = visit("embed?embed=true&part=window&corpus=wiki")
     for name in parts(OURS):
         me.open(f"embed?embed=true&part={name}&corpus=wiki")
         expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
@@ -99,15 +107,15 @@ def test_the_projector(visit, width, height):
         me.page.keyboard.press(key)
         me.settle()
     assert me.address["step"] == "3"
-    expect(me.root.locator(".vega-embed, .figures")).to_have_count(0)
+    expect(me.root.locator(".bars, .figures")).to_have_count(0)
     me.page.keyboard.press("v")
-    for shown in (me.root.locator("svg.marks"), me.root.locator(".figures")):
+    for shown in (me.root.locator(".bars"), me.root.locator(".figures").first):
         expect(shown).to_be_in_viewport(ratio=1)
     assert me.bars().first.bounding_box()["height"] > height / 40
-    chart, beside = (me.root.locator(part).bounding_box() for part in ("svg.marks", ".working"))
+    chart, beside = (me.root.locator(part).bounding_box() for part in (".bars", ".working"))
     assert chart["x"] + chart["width"] <= beside["x"]
     me.slide("Smoothing α", "ArrowRight")
-    expect(me.root.locator(".vega-embed, .figures")).to_have_count(0)
+    expect(me.root.locator(".bars, .figures")).to_have_count(0)
 
 
 def test_the_lesson_plans_links(visit):

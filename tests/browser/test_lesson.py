@@ -1,4 +1,5 @@
 import inspect
+import re
 
 from playwright.sync_api import expect
 
@@ -11,19 +12,18 @@ def test_a_learners_whole_path(visit):
     me = visit()
     widget = me.part("widget")
     expect(me.bars()).to_have_text(
-        ["0.211 (3) ◀", *["0.158 (2)"] * 3, "0.105 (1)", *["0.053 (0)"] * 4]
+        ["0.211 (3)", *["0.158 (2)"] * 3, "0.105 (1)", *["0.053 (0)"] * 4]
     )
     for text in ("count 10 · |V| = 9", "Held-out perplexity4.20", "also in the training text"):
         me.sees(text, widget)
 
-    me.root.get_by_role("link", name="the widget", exact=True).click()
-    for shown in (widget.get_by_test_id("stSlider").first, widget.locator(".vega-embed")):
+    for shown in (widget.get_by_test_id("stSlider").first, widget.locator(".bars")):
         expect(shown).to_be_in_viewport(ratio=1)
-    me.bars().nth(4).click(force=True)
+    me.click(re.compile("^mat$"))
     me.sees("P(mat | the) = 1 + 1 / 10 + 1 × 9 = 2 / 19 = 0.105", widget)
     me.choose("Choose a word", "dog")
     expect(widget.locator(".corpus mark")).to_have_text(["the", "dog"] * 2)
-    me.click("Add to context")
+    me.click("Add dog to the context")
     me.slide("Order n", "ArrowRight")
     me.slide("Smoothing α", "Home")
     me.sees("P(sat | the dog) = 1 / 2 = 0.500", widget)
@@ -36,7 +36,7 @@ def test_a_learners_whole_path(visit):
     me.slide("Smoothing α", "ArrowRight")
     me.click("Add <unk> to V")
     me.sees("|V| = 10", widget)
-    expect(widget).not_to_contain_text("Infinite")
+    assert "Infinite" not in me.text(widget)
 
     for quiz, answers in {
         "quiz-check-yourself": [
@@ -62,7 +62,7 @@ def test_a_learners_whole_path(visit):
 
     me.click("Open in the widget", me.question("quiz-exam", 2))
     me.sees("P(sleep | to) = 2 / 3 = 0.667", widget)
-    expect(widget.locator(".vega-embed")).to_be_in_viewport()
+    expect(widget.locator(".bars")).to_be_in_viewport()
     me.go("Game")
     me.go("Lesson")
     me.sees("P(sleep | to)", widget)
@@ -111,14 +111,12 @@ def test_characters_and_half_a_million_words(visit):
     me = visit()
     me.choose("Corpus", "wasd")
     me.slide("Smoothing α", "Home")
-    expect(me.bars()).to_have_text(["0.667 (2) ◀", "0.333 (1)", "0 (0)", "0 (0)"])
+    expect(me.bars()).to_have_text(["0.667 (2)", "0.333 (1)", "0 (0)", "0 (0)"])
     me.slide("Order n", "End")
     assert me.address["n"] == "8"
     me.choose("Corpus", "speeches")
-    me.choose("Or pick one seen", "of (")
-    me.press("Show as a table")
-    me.sees("all 13,901 others", me.part("widget").locator("table"))
-    expect(me.part("widget").get_by_role("row").last).to_contain_text("1.000")
+    me.choose("Common contexts", "of (")
+    me.sees("all 13,901 others", me.part("widget"))
 
 
 def test_a_book_of_ones_own_is_seen_by_nobody_else(visit):

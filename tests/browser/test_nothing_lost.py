@@ -139,7 +139,7 @@ def results_match_the_controls(me):
     assert working.startswith(name)
     assert not ratio.in_vocabulary or working.endswith(figures.probability(ratio.value))
     scored = lesson.score(model, shown("textbox", "Held-out text"))
-    assert figures.perplexity(scored.perplexity) in widget.locator(".figures").inner_text()
+    assert figures.perplexity(scored.perplexity) in widget.locator(".figures").first.inner_text()
     assert int(me.address.get("n", corpus.options.n)) == n
     assert float(me.address.get("alpha", 1)) == alpha
 
@@ -190,7 +190,7 @@ def test_a_random_walk_ends_with_results_that_match_the_controls(visit, forgetfu
             lambda: enter("Context", ["sat", "the cat", "to", "wa"]),
             lambda: enter("Held-out text", ["the dog sat", "to sleep", "was"]),
             lambda: choose_at_once(me, "Corpus", dice.choice(["wiki", "exam", "wasd"])),
-            lambda: me.root.get_by_role("button", name="Add to context").click(),
+            lambda: me.root.locator("button.add").first.click(),
         ]
         for lap in range(4):
             for _ in range(5):
@@ -267,9 +267,9 @@ def test_only_checked_answers_count_and_a_reset_closes_hints(visit):
     me.type("Your answer", "9", me.question("quiz-exam"))
     me.sees("1 / 5 answered · Score: 1 / 5")
     me.click("Hint", me.question("quiz-exam"))
-    me.sees("Write in the markers")
+    me.sees("A marker counts")
     me.click("Reset quiz")
-    expect(me.part("quiz-exam")).not_to_contain_text("Write in the markers")
+    expect(me.part("quiz-exam")).not_to_contain_text("A marker counts")
 
 
 def test_only_share_puts_a_text_in_a_link(visit):

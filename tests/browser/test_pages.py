@@ -20,6 +20,7 @@ def test_the_smoothing_story(visit):
     me.click("Take α")
     me.sees(f"{me.address['alpha']} × 13,910", me.part("methods"))
     me.choose("Choose a word", "nations")
+    me.choose("Second method", "Modified Kneser-Ney")
     me.sees(re.compile(r"Unigram: continuation count.*P\(nations \| united\)"), me.part("methods"))
     me.choose("First method", "Stupid back-off")
     me.sees("scores, not probabilities", me.part("methods"))

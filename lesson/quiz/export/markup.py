@@ -37,7 +37,7 @@ class Markup:
         """The corpus, the prompt, the convention and the precision."""
         key = question.key.cells[0] if isinstance(question.key, RowKey) else question.key
         precision = f"Give {key.precision}." if isinstance(key, NumberKey) else ""
-        corpus = "<br>".join(map(self, question.corpus))
+        corpus = "<br>".join(map(self, question.marked_corpus))
         small = " ".join(filter(None, [question.convention, precision]))
         return (
             (f"<blockquote>{corpus}</blockquote>" if corpus else "")

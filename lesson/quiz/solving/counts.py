@@ -89,7 +89,7 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
         prompt,
         key,
         [*steps, f"The answer is {key}."],
-        "Write in the markers that the convention has, then go through one sentence at a time.",
+        "Go through one sentence at a time. A marker counts as a token.",
         widget=in_widget(corpus, n, alpha=0, context=typed) if shown else {},
     )
 

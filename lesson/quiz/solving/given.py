@@ -78,7 +78,7 @@ def from_probabilities(spec: schema.GivenProbabilities) -> Question:
         key,
         [f"The factors are {listed}.", *perplexity_steps(factors, key, len(factors))],
         "Multiply the probabilities, take the m-th root, and invert.",
-        "Convention: m is the number of probabilities given; there are no markers.",
+        "There are no start or end markers, so m is the number of probabilities given.",
     )
 
 
@@ -106,5 +106,5 @@ def possible(spec: schema.Possible) -> Question:
             f"{' × '.join([f'{size:,}'] * n)} = {key}.",
         ],
         "How many choices are there for the first word? And then for the second?",
-        "Convention: words only, with no <s> or </s>.",
+        "Count words only, with no start or end markers.",
     )

@@ -68,8 +68,10 @@ def on_corpus(question: Question, corpus: Corpus) -> Question:
     """The question with its corpus and its convention."""
     counts = corpus.counts
     lines = [f"The corpus {quoted(corpus.source.name)}: {corpus.summary}."]
+    model, markers = corpus.model(), ("", "")
     if not counts.on_disk and counts.word_count <= PRINTABLE_TOKENS:
+        markers = "<s> " if model.convention.start else "", " </s>" if model.convention.end else ""
         lines = [counts.tokenizer.typeable(tokens) for tokens in counts.whole.text.sentences()]
     reading = "Capitals and punctuation are ignored." if counts.tokenizer == Tokenizer() else ""
-    convention = f"Convention {corpus.model().convention}. {reading}".strip()
-    return replace(question, corpus=lines, convention=convention)
+    convention = f"{model.convention_in_words} {reading}".strip()
+    return replace(question, corpus=lines, markers=markers, convention=convention)

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lesson.experiments import studies
+from lesson.pictures import markup
 from lesson.support import figures
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings
@@ -49,11 +50,11 @@ def choosing_alpha() -> None:
     unknown = "" if convention.unknown else " Unknown words are left out."
     aside = split.validation.word_count
     safe.show(
-        safe.notes(notes),
-        safe.small(
+        markup.notes(notes),
+        markup.small(
             f"Of the tokens, {split.training.word_count - aside:,} are counted, the next {aside:,} "
             f"are the validation text, and {split.heldout.word_count:,} are held out for the "
-            f"scoreboard.{unknown} Convention {convention}."
+            f"scoreboard.{unknown} {convention.in_words(corpus.counts.tokenizer.unit)}"
         ),
         charts.as_table(
             "Perplexity by α",

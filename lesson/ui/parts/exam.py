@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from lesson.pictures.markup import tag
 from lesson.quiz import practice as schedule
 from lesson.quiz.grading import exam_grade, is_readable
 from lesson.support.figures import counted
@@ -14,7 +15,6 @@ from lesson.ui.state import saved, settings
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, safe
 from lesson.ui.views.questions import Asking, show_grade, show_solution
-from lesson.ui.views.safe import tag
 
 _BEGUN = "paper:"  # one saved item for each exam begun, so that it can be found again
 

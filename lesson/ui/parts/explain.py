@@ -7,6 +7,7 @@ import streamlit as st
 import lesson
 from lesson.conventions import ConventionName
 from lesson.corpus.toml_files import Alpha
+from lesson.pictures import markup
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import grade
 from lesson.smoothing.model import MAX_ALPHA
@@ -53,7 +54,7 @@ def explain() -> None:
     answer = field("Your answer, or your course's key", "answer", "")
     if not (text.strip() and (word or sentence).strip() and answer.strip()):
         safe.show(
-            safe.small(
+            markup.small(
                 "Fill in the corpus, the question and an answer, and the cause appears here."
             )
         )
@@ -65,7 +66,7 @@ def explain() -> None:
     corpus = lesson.from_text(text, n=n, alpha=alpha, convention=convention)
     graded = grade(homework_key(corpus, asks, context, word, sentence), answer)
     show_grade(graded, NO_CAUSE)
-    safe.show(safe.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
+    safe.show(markup.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
     if st.button("Show solution"):
         show_solution(homework_solution(corpus, asks, context, word, sentence))
 

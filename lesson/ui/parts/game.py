@@ -8,6 +8,8 @@ from pydantic import Field
 
 from lesson.corpus.toml_files import Alpha
 from lesson.experiments.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
+from lesson.pictures import markup
+from lesson.pictures.markup import Html, tag
 from lesson.support import figures
 from lesson.ui import internals
 from lesson.ui.parts.part import Part
@@ -15,7 +17,6 @@ from lesson.ui.state import settings
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import mine, passing, visit
 from lesson.ui.views import browser, controls, safe
-from lesson.ui.views.safe import Html, tag
 
 _SETTINGS = settings.declare(
     game_n=settings.SmallN, game_alpha=Alpha, window=Annotated[int, Field(ge=1, le=MAX_PRESSES)]
@@ -91,9 +92,9 @@ def _score(played: Game) -> Html:
         )
         for p in recent
     )
-    return safe.join(
+    return markup.join(
         [
-            safe.figures(
+            markup.headlines(
                 ("Hit rate (chance is 25%)", figures.percent(played.hits() / len(presses))),
                 (f"Last {len(recent)}", figures.percent(played.hits(_RECENT) / len(recent))),
                 ("Perplexity (chance is 4)", figures.perplexity(played.perplexity)),
@@ -104,7 +105,7 @@ def _score(played: Game) -> Html:
                 role="status",
             ),
             tag("ol.strip", *strip, aria_label="Your last keys; a tick marks each that it guessed"),
-            safe.notes(
+            markup.notes(
                 [f"A game ends at {MAX_PRESSES:,} keys. Start again."]
                 if len(presses) >= MAX_PRESSES
                 else []
@@ -115,7 +116,7 @@ def _score(played: Game) -> Html:
 
 def _table(played: Game) -> Html:
     if not (table := played.table()):
-        return safe.small("Its counts will appear here.")
+        return markup.small("Its counts will appear here.")
     *before, key = [press.key for press in played.presses[-played.n :]]
     changed = "".join(before)
     shown = sorted(table, key=lambda context: (context != changed, -sum(table[context].values())))[
@@ -130,10 +131,10 @@ def _table(played: Game) -> Html:
         [context or "any", *(cell(context, column) for column in KEYS)] for context in sorted(shown)
     ]
     more = f" These are {_ROWS} of the {len(table)} contexts." if len(table) > _ROWS else ""
-    return safe.join(
+    return markup.join(
         [
-            safe.table("Counts of each next key", ["after", *KEYS], rows),
-            safe.small(f"▲ marks the cell that your last key added to.{more}"),
+            markup.table("Counts of each next key", ["after", *KEYS], rows),
+            markup.small(f"▲ marks the cell that your last key added to.{more}"),
         ]
     )
 

@@ -9,6 +9,8 @@ from lesson.counting import Counts
 from lesson.experiments import studies
 from lesson.experiments.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
 from lesson.experiments.search_trace import Probe, Trace, trace_search
+from lesson.pictures import bars, markup
+from lesson.pictures.markup import Html, tag
 from lesson.scoring import Guessing, guessing
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Tuning
@@ -19,8 +21,7 @@ from lesson.text.ids import Text
 from lesson.ui.parts.part import Part
 from lesson.ui.state import holdings, settings, shelf
 from lesson.ui.state.heavy_work import politely
-from lesson.ui.views import charts, controls, safe
-from lesson.ui.views.safe import Html, tag
+from lesson.ui.views import controls, safe
 
 _SMALL_CORPUS = 60  # tokens
 
@@ -43,7 +44,7 @@ def copying() -> None:
         with column:
             _copy_chart(title, {name: results[name] for name in names}, top)
     safe.show(
-        safe.small(
+        markup.small(
             f"Each bar is the mean of {SAMPLES} unsmoothed texts of up to {SAMPLE_TOKENS} tokens, "
             "with no prompt."
         )
@@ -51,19 +52,16 @@ def copying() -> None:
 
 
 def _copy_chart(title: str, results: dict[str, Copying], top: float) -> None:
-    lengths = [result.longest for result in results.values()]
-    texts = [f"{length:.1f}" for length in lengths]
+    rows = [(name, result.longest, f"{result.longest:.1f}") for name, result in results.items()]
     shares = [
-        "none" if r.new_share is None else figures.percent(r.new_share) for r in results.values()
+        [name, "none" if result.new_share is None else figures.percent(result.new_share)]
+        for name, result in results.items()
     ]
-    safe.show(tag("p.title", tag("b", title)))
-    charts.draw(
-        charts.bars(len(results), "longest copy, in tokens"),
-        charts.bar_data(list(results), lengths, texts, top),
-        f"Bar chart. {title}: {', '.join(texts)} tokens.",
+    safe.show(
+        tag("p.title", tag("b", title), " ", tag("span", "longest copy, in tokens")),
+        bars.simple(title, "plain", rows, top),
+        markup.folded("New 4-grams", markup.table(title, ["model", "new 4-grams"], shares)),
     )
-    rows = zip(results, texts, shares, strict=True)
-    safe.show(charts.as_table(title, ["model", "longest copy", "new 4-grams"], rows))
 
 
 @remembered()
@@ -83,12 +81,12 @@ def zeros() -> None:
         split = studies.Split.of(corpus)
         guessed = _guessing(split.training, split.heldout)
     safe.show(
-        safe.figures(
+        markup.headlines(
             ("Given probability 0", figures.percent(guessed.zero_share)),
             ("First choice right", figures.percent(guessed.first_choice_share)),
             ("Mean effective n", f"{guessed.mean_effective_n:.1f}"),
         ),
-        safe.small(
+        markup.small(
             f"Of {guessed.tokens:,} held-out tokens of {shelf.named(corpus)}, with no "
             "smoothing."
             + (" A single zero makes the perplexity infinite." if guessed.zero_share else "")
@@ -120,7 +118,7 @@ def suffix_array() -> None:
             role="status",
         ),
         tag("ol.suffixes", *rows),
-        safe.small(
+        markup.small(
             f"The sorted suffixes of {shelf.named(corpus)}, each shown to the end of its sentence."
         ),
     )

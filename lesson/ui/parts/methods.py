@@ -2,23 +2,27 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from lesson.notation import gram, p_of
+from lesson.pictures import bars, markup, next_words
+from lesson.pictures.markup import Html, tag
 from lesson.smoothing import METHODS
+from lesson.smoothing.absolute_discounting import AbsoluteDiscounting
 from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Model, Prediction, Step
-from lesson.smoothing.modified_kneser_ney import ModifiedKneserNey
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
 from lesson.text.tokens import visible
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.studied import worked_on
-from lesson.ui.views import controls, next_words, safe, token_controls
-from lesson.ui.views.safe import Html, tag
+from lesson.ui.views import controls, safe, token_controls
 
-_USUAL: dict[str, type[Model]] = {"left": AddAlpha, "right": ModifiedKneserNey}
+_USUAL: dict[str, type[Model]] = {"left": AddAlpha, "right": AbsoluteDiscounting}
+_LATER = {name: " (step 4)" for name, each in METHODS.items() if issubclass(each, KneserNey)}
 _SETTINGS = settings.declare(
     left=settings.one_of(METHODS), right=settings.one_of(METHODS), weights=str
 )
@@ -28,7 +32,8 @@ def two_methods() -> None:
     corpus, counted = worked_on()
     with controls.row("methods"):
         n = controls.n_slider("n", 3)
-        context = token_controls.context_controls(corpus, n)
+        context = token_controls.context_field(corpus, n)
+        token_controls.seen_picker(corpus, n)
         word_slot = st.container()
     columns = st.columns(2, gap="medium")
     predictions: dict[int, Prediction] = {}
@@ -36,7 +41,9 @@ def two_methods() -> None:
     for side, (name, usual) in enumerate(_USUAL.items()):
         with columns[side], controls.explained():
             with controls.row(name):
-                method = controls.method(("First method", "Second method")[side], name, usual)
+                method = controls.method(
+                    ("First method", "Second method")[side], name, usual, _LATER
+                )
                 changes = _parameters(method, corpus.options.alpha, ask=method not in chosen)
                 chosen.append(method)
             model = shelf.model(corpus, n=n, smoothing=method.name, **changes)
@@ -49,24 +56,27 @@ def two_methods() -> None:
         token_controls.word_picker(offer)
     word = offer.word
     tokens = [row.token for row in leading.top(8)]
-    bars = {
-        side: next_words.bars_of(p, list(map(p.row, tokens))) for side, p in predictions.items()
-    }
-    top = max(bar.value for each in bars.values() for bar in each)
+    groups = {side: bars.groups(p, list(map(p.row, tokens))) for side, p in predictions.items()}
+    longest = (np.nan_to_num(p.probabilities).max() for p in predictions.values())
+    top = bars.round_top(max(longest))
     shared = [n for n in leading.notes if all(n in p.notes for p in predictions.values())]
     for side, prediction in predictions.items():
         with columns[side]:
             model = prediction.model
+            st.latex(model.formula)
             if prediction.defined:
-                next_words.chart_of(prediction, bars[side], word, top).draw()
+                safe.show(next_words.by_origin(prediction, groups[side], word, top))
             notes = [note for note in prediction.notes if note not in shared] + model.notes
             if not prediction.defined:
                 notes.append(next_words.UNDEFINED)
-            safe.show(_working(model, context, word), safe.notes(notes))
+            arithmetic = f"The arithmetic for {quoted(visible(word))}"
+            safe.show(
+                markup.folded(arithmetic, _working(model, context, word)), markup.notes(notes)
+            )
     convention = leading.model.convention
     if convention.unknown and word not in corpus.counts.vocabulary:
         shared.append(f"{quoted(visible(word))} was never counted, so it is scored as <unk>.")
-    safe.show(safe.notes(shared), safe.small(f"{counted} Convention {convention}."))
+    safe.show(markup.notes(shared), markup.small(f"{counted} {leading.model.convention_in_words}"))
 
 
 def _parameters(method: type[Model], usual_alpha: float, ask: bool) -> dict[str, object]:
@@ -95,7 +105,7 @@ def _working(model: Model, context: str, word: str) -> Html:
     if model.gives_probabilities:
         even = f"1 / {model.vocabulary_size:,} = {figures.figure(steps[0].lower, 4)}"
         lines.insert(0, tag("li", tag("b", "Start evenly over V"), tag("div", even)))
-    return safe.join([safe.small(model.explanation), tag("ol.recursion", *lines)])
+    return markup.join([markup.small(model.explanation), tag("ol.recursion", *lines)])
 
 
 def _step(model: Model, step: Step, word: str) -> Html:

@@ -9,3 +9,4 @@ class Part(NamedTuple):
     page: str  # where it stands; empty for the lesson
     draw: Callable[[], None]
     settings: Sequence[str] = ()  # those that a link to it holds
+    height: int = 1_000  # of an iframe whose host will not let it fit itself

@@ -5,6 +5,8 @@ from random import Random
 
 import streamlit as st
 
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
 from lesson.quiz import practice as schedule
 from lesson.quiz.practice import TITLES, question_for
 from lesson.support.spreadsheets import to_csv
@@ -13,7 +15,6 @@ from lesson.ui.state import saved, settings, shelf
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, corpus_controls, safe
 from lesson.ui.views.questions import Asking, storage_note
-from lesson.ui.views.safe import tag
 
 _FOCUS = {"mixed": "Mixed: returns to what you missed", **TITLES}
 _SETTINGS = settings.declare(
@@ -73,7 +74,7 @@ def progress_drawer() -> None:
     if unreadable:
         lost = f" {unreadable} saved answers are in a form that this release cannot read."
     safe.show(
-        safe.small(
+        markup.small(
             f"{right} of {attempted} right at the first try; {mastered} of {len(known)} topics "
             f"mastered. {storage_note()}{lost}"
         )
@@ -88,8 +89,8 @@ def progress_drawer() -> None:
             for topic, each in known.items()
         ]
         safe.show(
-            safe.table("Progress", ["topic", "state", "right at the first try"], rows),
-            safe.small(
+            markup.table("Progress", ["topic", "state", "right at the first try"], rows),
+            markup.small(
                 f"A topic is mastered after {schedule.MASTERY} first tries in a row are right."
             ),
         )

@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.support.errors import LessonError
@@ -11,7 +13,6 @@ from lesson.ui.state import saved
 from lesson.ui.state.visit import visit
 from lesson.ui.views import controls, safe
 from lesson.ui.views.questions import Asking, storage_note
-from lesson.ui.views.safe import tag
 
 
 def on_lesson_page() -> list[str]:
@@ -63,5 +64,5 @@ def _tally(name: str, asked: list[Asking]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         score = tag("b", f"Score: {len(right)} / {len(asked)}")
         line = tag("p", f"{len(checked)} / {len(asked)} answered · ", score, first, role="status")
-        safe.show(line, safe.notes([storage_note()]) if saved.is_blocked() else "")
+        safe.show(line, markup.notes([storage_note()]) if saved.is_blocked() else "")
         st.button("Reset quiz", key=f"reset-{name}", on_click=reset)

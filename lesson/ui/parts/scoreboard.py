@@ -13,6 +13,7 @@ from lesson.experiments import scoreboard as board
 from lesson.experiments import studies
 from lesson.experiments.studies import ORDERS
 from lesson.options import Options
+from lesson.pictures import markup
 from lesson.support import figures
 from lesson.support.memo import remembered
 from lesson.support.spreadsheets import to_csv
@@ -40,15 +41,16 @@ def scoreboard() -> None:
     infinite = counted and sample.unknown and not convention.unknown
     details = [f"{e.method}, n = {e.n}: {note}" for e in entries for note in e.notes]
     safe.show(
-        safe.notes([warning] if infinite else []),
-        safe.small(
+        markup.notes([warning] if infinite else []),
+        markup.small(
             f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} "
             "Once α and the weights are chosen, the validation text is counted too. "
             f"The length m is {sample.length:,}, with {sample.unknown:,} unknown words. "
-            f"Convention {convention}. Stupid back-off is absent: it gives scores, not "
+            f"{corpus.model().convention_in_words} "
+            "Stupid back-off is absent: it gives scores, not "
             "probabilities, so it has no perplexity."
         ),
-        safe.folded("The α, weights and discounts that were used", *map(safe.small, details)),
+        markup.folded("The α, weights and discounts that were used", *map(markup.small, details)),
     )
     header = ["corpus", "method", "order", *board.Entry._fields[2:-1], "convention"]
     rows = [[corpus.source.name, *e[:-1], str(convention)] for e in entries]
@@ -108,7 +110,7 @@ def _arpa_drawer(corpus: Corpus, split: studies.Split) -> None:
             )
         [entry] = board.scoreboard(replace(corpus, options=options), [(method, n)])
         safe.show(
-            safe.small(
+            markup.small(
                 f"KenLM expects the convention {options.full_convention}, so the file uses it. "
                 "It has not counted the held-out text, and gives that a perplexity of "
                 f"{figures.perplexity(entry.perplexity)}, with unknown words."

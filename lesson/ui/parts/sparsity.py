@@ -4,13 +4,14 @@ import streamlit as st
 
 from lesson.corpus.toml_files import Alpha
 from lesson.experiments import studies
+from lesson.pictures import bars, markup
+from lesson.pictures.markup import tag
 from lesson.support import figures
 from lesson.text.tokens import visible
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.studied import heldout_named, studied, worked_on
 from lesson.ui.views import charts, controls, safe
-from lesson.ui.views.safe import tag
 
 _TOY_WORDS = 20
 _TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
@@ -30,7 +31,7 @@ def sparsity() -> None:
         _never_seen(rows)
     unit = corpus.counts.tokenizer.unit
     safe.show(
-        safe.small(f"N-grams of {unit}s alone, without markers. {heldout_named(corpus, split)}")
+        markup.small(f"N-grams of {unit}s alone, without markers. {heldout_named(corpus, split)}")
     )
 
 
@@ -49,16 +50,11 @@ def _possible_and_seen(rows: list[studies.Sparsity]) -> None:
 
 
 def _never_seen(rows: list[studies.Sparsity]) -> None:
-    title = "Held-out n-grams never seen"
-    shares = [figures.percent(r.unseen / r.heldout) if r.heldout else "none held out" for r in rows]
-    values = [100 * row.unseen / (row.heldout or 1) for row in rows]
-    data = charts.bar_data([f"n = {row.n}" for row in rows], values, shares)
-    safe.show(tag("p.title", tag("b", title)))
-    charts.draw(
-        charts.bars(len(rows), "per cent"), data, f"Bar chart. {title}: {', '.join(shares)}."
-    )
-    table = [[r.n, f"{r.heldout:,}", f"{r.unseen:,}", s] for r, s in zip(rows, shares, strict=True)]
-    safe.show(charts.as_table(title, ["order", "held out", "never seen", "share"], table))
+    title, shares = "Held-out n-grams never seen (%)", []
+    for n, _, _, heldout, unseen in rows:
+        text = f"{figures.percent(unseen / heldout)} of {heldout:,}" if heldout else "none held out"
+        shares.append((f"n = {n}", 100 * unseen / (heldout or 1), text))
+    safe.show(tag("p.title", tag("b", title)), bars.simple(title, "zero", shares, 100))
 
 
 def bigram_table() -> None:
@@ -116,7 +112,7 @@ def bigram_table() -> None:
         [name, *texts[at * len(columns) : (at + 1) * len(columns)]] for at, name in enumerate(rows)
     ]
     safe.show(
-        safe.small(f"{note} {meaning} Convention {corpus.model().convention}."),
+        markup.small(f"{note} {meaning} {corpus.model().convention_in_words}"),
         charts.as_table("The bigram table", ["context", *columns], lines),
     )
 

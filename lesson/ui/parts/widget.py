@@ -1,26 +1,26 @@
 """The lesson's widget: choose n, a context and α; see the next token's bars."""
 
-from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
 
 import streamlit as st
 
+from lesson.corpus.source import Corpus
 from lesson.counting import Searchable
-from lesson.options import Options
+from lesson.options import MAX_N_IN_WIDGET, Options
+from lesson.pictures import heldout, live, markup, next_words, working
+from lesson.pictures.markup import Html, tag
 from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.model import Prediction
-from lesson.support import figures
-from lesson.support.errors import quoted
+from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import plain
 from lesson.support.memo import remembered
-from lesson.text.tokens import END_MARKER, Tokenizer
-from lesson.ui.parts import heldout
+from lesson.text.ids import Text
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing, visit
-from lesson.ui.views import controls, corpus_controls, next_words, safe, token_controls, working
-from lesson.ui.views.safe import Html, tag
+from lesson.ui.views import controls, corpus_controls, safe, token_controls
+
+MAX_CHARACTERS = 10_000  # of a held-out text
+_HINT = "Drag α to smooth the bars. Press a word to see where it came from, or + to add it."
 
 
 def widget() -> None:
@@ -29,33 +29,49 @@ def widget() -> None:
         corpus_controls.picker(shelf.TOY)
     if not (corpus := corpus_controls.loaded(partial(shelf.chosen, shelf.TOY))):
         return
-    options = corpus.options
+    options, counts = corpus.options, corpus.counts
     with top_row:
-        n = controls.n_slider("n", options.fixed_n or 2, 5 if options.tokenizer.spaced else 8)
+        n = settings.get("n", options.fixed_n or 2)
+        context = token_controls.context_field(corpus, n)
+        controls.n_slider("n", n, 5 if options.tokenizer.spaced else MAX_N_IN_WIDGET)
         alpha = controls.alpha_slider("alpha", options.alpha)
-        context = token_controls.context_controls(corpus, n)
-    corpus = replace(corpus, options=options.changed(n=n, alpha=alpha))
+    # What is drawn holds every α, so a class that looks at one state works it out once.
+    options, alphas = options.changed(n=n, alpha=1), tuple(sorted({*live.ALPHAS, alpha}))
 
     presenting = visit().page == "present"
-    hidden = presenting and _awaiting_reveal()
+    if presenting and _awaiting_reveal():
+        _ask_for_a_prediction(options.add_alpha(counts))
+        return
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
-        if hidden:
-            _ask_for_a_prediction(corpus.options.add_alpha(corpus.counts))
-        else:
-            view = _view(corpus.counts, corpus.options, context, settings.get("word", ""))
-            _bars(view)
-            if presenting:
-                safe.show(view.places)
-            with right:
-                _word(view.offer, context, options.tokenizer)
-                safe.show(view.fraction, "" if presenting else view.places)
-    # A projector has no room below the bars, so there the perplexity stands beside them.
-    with right if presenting else nullcontext():
-        heldout.panel(corpus, hidden)
+        offer, *pictures = _view(counts, options, alphas, context, settings.get("word", ""))
+        bars, counted = (live.at(picture, alphas.index(alpha)) for picture in pictures)
+        safe.show(bars, "" if presenting else markup.small(_HINT))
+        with right:
+            safe.show(counted)
+            if not presenting:
+                with controls.row("word"):
+                    token_controls.word_picker(offer)
+                    token_controls.seen_picker(corpus, n)
+    with controls.explained():
+        report = _report(counts, options, alphas, _heldout_text(corpus))
+        own = "" if corpus.source.bundled else markup.small(corpus_controls.summary(corpus))
+        safe.show(live.at(report, alphas.index(alpha)), own)
     if not presenting:
         corpus_controls.corpus_drawer(corpus)
-        corpus_controls.counting_drawer(options)
+        corpus_controls.counting_drawer(corpus.options)
+
+
+def _heldout_text(corpus: Corpus) -> str | Text | None:
+    usual, empty = corpus.source.heldout or "", "Type a sentence"
+    if corpus.heldout:
+        usual, empty = "", "The corpus's held-out part. Or type a sentence."
+    typed = controls.setting(st.text_input, "Held-out text", "heldout", usual, placeholder=empty)
+    if len(typed) > MAX_CHARACTERS:
+        raise LessonError(
+            f"The held-out text has {len(typed):,} characters; the limit is {MAX_CHARACTERS:,}."
+        )
+    return typed.strip() or corpus.heldout
 
 
 def _question() -> dict[str, object]:
@@ -74,67 +90,33 @@ def _ask_for_a_prediction(model: AddAlpha) -> None:
     st.button("Reveal", type="primary", shortcut="V", on_click=reveal)
 
 
-class _View(NamedTuple):
-    offer: token_controls.Offer
-    title: Html
-    chart: next_words.Chart | None
-    fraction: Html
-    places: Html
+def _following(alphas: tuple[float, ...], *pictures: Html) -> Html:
+    return live.following(live.ALPHA, list(map(plain, alphas)), *pictures)
 
 
-@remembered(256)
-def _view(counts: Searchable, options: Options, context: str, wanted: str) -> _View:
-    """A class looks at the same few states, so each is worked out once."""
+@remembered(128)
+def _view(
+    counts: Searchable, options: Options, alphas: tuple[float, ...], context: str, wanted: str
+) -> tuple[token_controls.Offer, Html, Html]:
     model = options.add_alpha(counts)
     prediction = model.next(context)
-    offer, chart = token_controls.offer(prediction, wanted), None
-    if prediction.defined:
-        bars = next_words.bars_of(prediction)
-        chart = next_words.chart_of(prediction, bars, offer.word, alpha=model.alpha)
-    ratio = model.ratio(context, offer.word)
-    unknown = ratio.in_vocabulary and offer.word not in counts.vocabulary
-    notes = (
-        [f"{quoted(offer.word)} is not in the corpus, so it is scored as <unk>."] if unknown else []
+    offer = token_controls.offer(prediction, wanted)
+    ratio, notes = model.ratio(context, offer.word), []
+    if ratio.in_vocabulary and offer.word not in counts.vocabulary:
+        notes = [f"{quoted(offer.word)} is not in the corpus, so it is scored as <unk>."]
+    fraction = working.fraction(ratio, counts.tokenizer, alphas)
+    return (
+        offer,
+        _following(alphas, next_words.by_alpha(prediction, alphas, offer.word, context)),
+        _following(alphas, fraction, markup.notes(notes), working.counted_places(model, ratio)),
     )
-    fraction = safe.join([working.fraction(ratio, counts.tokenizer), safe.notes(notes)])
-    return _View(offer, _title(prediction), chart, fraction, working.counted_places(model, ratio))
 
 
-def _title(prediction: Prediction) -> Html:
-    sizes = f"count {prediction.context_count:,} · |V| = {prediction.model.vocabulary_size:,}"
-    notes = [*prediction.model.notes, *prediction.notes]
-    if not prediction.defined:
-        notes.append(next_words.UNDEFINED)
-    elif not prediction.context_count:
-        share = figures.probability(prediction.probabilities[0])
-        notes.append(f"This context was never followed, so α gives every token {share}.")
-    title = tag("p.title", tag("b", next_words.heading(prediction)), " ", tag("span", sizes))
-    return safe.join([title, safe.notes(notes)])
+@remembered(64)
+def _report(
+    counts: Searchable, options: Options, alphas: tuple[float, ...], text: str | Text | None
+) -> Html:
+    return _following(alphas, heldout.report(options.add_alpha(counts), text, alphas))
 
 
-def _bars(view: _View) -> None:
-    safe.show(view.title)
-    if not (chart := view.chart):
-        return
-
-    def clicked(state: Any) -> None:
-        for point in state.selection.bar:
-            if point["label"] in chart.tokens:
-                settings.update(word=chart.tokens[point["label"]])
-
-    wiring = controls.wired("bars", {"selection": {"bar": {}}}, clicked)
-    chart.draw(key=wiring["key"], on_select=wiring["on_change"])
-
-
-def _word(offer: token_controls.Offer, context: str, tokenizer: Tokenizer) -> None:
-    with controls.row("word"):
-        token_controls.word_picker(offer)
-        gap = " " if tokenizer.spaced and bool(context) else ""
-        longer = f"{context}{gap}{tokenizer.typeable([offer.word])}"
-        append = partial(settings.update, context=longer, word=None)
-        st.button("Add to context", on_click=append, disabled=offer.word == END_MARKER)
-
-
-PARTS = {
-    "widget": Part("The counting widget", "", widget, settings.WIDGET),
-}
+PARTS = {"widget": Part("The counting widget", "", widget, settings.WIDGET)}

@@ -11,6 +11,8 @@ from lesson.corpus.source import Corpus
 from lesson.corpus.toml_files import Alpha
 from lesson.counting import Searchable
 from lesson.experiments.copying import Copies
+from lesson.pictures import markup, next_words
+from lesson.pictures.markup import tag
 from lesson.sampling import MAX_TOKENS, Sampler
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
@@ -20,9 +22,8 @@ from lesson.text.tokens import END_MARKER, visible
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing
-from lesson.ui.views import controls, next_words, safe
+from lesson.ui.views import controls, safe
 from lesson.ui.views.copied_text import coloured
-from lesson.ui.views.safe import tag
 
 _VIEWS = {"text": "Whole text", "steps": "One token at a time", "orders": "Orders side by side"}
 _ORDERS = {str(n): str(n) for n in (1, 2, 3, 4, 5, 6, 8, 12)} | {"inf": "∞"}
@@ -63,7 +64,7 @@ def writing() -> None:
         else:
             _whole(_sampler(corpus, n), prompt)
         safe.show(
-            safe.small(f"Seed {settings.get('seed', 1)}. Convention {corpus.model().convention}.")
+            markup.small(f"Seed {settings.get('seed', 1)}. {corpus.model().convention_in_words}")
         )
     _drawer(corpus)
 
@@ -119,13 +120,13 @@ def _whole(sampler: Sampler, prompt: str) -> None:
     longest = ("Longest copy", figures.counted(copies.longest, "token"))
     safe.show(
         text,
-        safe.figures(longest, ("New 4-grams", _new_share(copies))),
-        safe.small(
+        markup.headlines(longest, ("New 4-grams", _new_share(copies))),
+        markup.small(
             f"{sum(copies.new_ngrams)} of its {len(copies.new_ngrams)} runs of four tokens, which "
             "overlap, are nowhere in the corpus."
         ),
         listing,
-        safe.notes(sampler.model.notes),
+        markup.notes(sampler.model.notes),
     )
 
 
@@ -137,7 +138,7 @@ def _side_by_side(corpus: Corpus, prompt: str) -> None:
         sampler = _drawing_from(corpus.model(n="inf", alpha=0)) if plain else _sampler(corpus, n)
         text, listing, copies = coloured(corpus.counts, prompt, *_write(sampler, prompt), n)
         title = tag("b", "n = ∞, unsmoothed" if plain else f"n = {_ORDERS[n]}")
-        measured = safe.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
+        measured = markup.small(f"Longest copy {copies.longest}; new 4-grams {_new_share(copies)}")
         cards.append(tag("div", title, measured, text, listing))
     safe.show(tag("div.cards", *cards))
 
@@ -189,7 +190,7 @@ def _bars(title: str, prediction: Prediction, marked: str = "") -> None:
     rows = [row for row in prediction.top(8) if row.probability]
     if marked and marked not in [row.token for row in rows]:
         rows.append(prediction.row(marked))
-    next_words.chart_of(prediction, next_words.bars_of(prediction, rows), marked).draw()
+    safe.show(next_words.chances(prediction, rows, marked))
 
 
 PARTS = {

@@ -25,7 +25,6 @@ from lesson.ui.state.readings import counted
 from lesson.ui.state.visit import mine, visit
 
 TOY, LARGE = "wiki", "speeches"  # the default, and the default where a toy would show little
-SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
 
 
 class NoText(LessonError):

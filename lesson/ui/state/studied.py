@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from lesson.corpus.source import Corpus
 from lesson.experiments.studies import Split
+from lesson.pictures.working import SMALL_CORPUS
 from lesson.support import figures
 from lesson.ui.state import holdings, shelf
-from lesson.ui.state.shelf import SMALL_CORPUS
 
 
 def _chosen() -> Corpus:

@@ -1,4 +1,4 @@
-"""Every chart. Each specification is built once; a move sends only new data."""
+"""Line charts and heat maps. Each specification is built once; a move sends only new data."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -8,10 +8,9 @@ import altair as alt
 import pyarrow as pa
 import streamlit as st
 
-from lesson.ui.views import safe
+from lesson.pictures import markup
 
-BLUE, AMBER = "#3a7bd5", "#e39a2d"  # the style sheet has the same two
-PALE = "#f2c983"  # amber for a bar beside a blue one, so that they differ in lightness too
+COUNTED, PLAIN, GREY = "#3a7bd5", "#8668c4", "#8a8f99"  # as in pictures.css
 Spec = dict[str, Any]
 _DATA = alt.NamedData("source")  # a stand-in, so that Altair gives no layer data of its own
 
@@ -20,8 +19,8 @@ def draw(spec: Spec, data: Mapping[str, Sequence[Any]], described: str, **option
     st.vega_lite_chart(pa.table(data), spec, alt=described, width="stretch", **options)
 
 
-def as_table(name: str, header: Sequence[str], rows: Any) -> safe.Html:
-    return safe.folded("Show as a table", safe.table(name, header, rows))
+def as_table(name: str, header: Sequence[str], rows: Any) -> markup.Html:
+    return markup.folded("Show as a table", markup.table(name, header, rows))
 
 
 def _finished(chart: Any, height: int) -> Spec:
@@ -51,57 +50,10 @@ def _finished(chart: Any, height: int) -> Spec:
             padding=0,
         )
         .configure_text(fontSize=14)
-        .configure_range(category=[BLUE, PALE])
         .configure_mark(tooltip=None, aria=False)
         .to_dict()
     )
     return {key: value for key, value in spec.items() if key not in ("data", "datasets")}
-
-
-@cache
-def bars(rows: int, axis: str, shares: tuple[str, ...] = (), clickable: bool = False) -> Spec:
-    """Fields: label, value, text, reach; with two `shares`, also part, the first share of value."""
-    # Sorting by a list of words breaks on the word "constructor", so the data comes sorted.
-    base = alt.Chart(_DATA).encode(
-        y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False))
-    )
-    x = alt.X("value:Q", title=axis, axis=alt.Axis(tickCount=4), scale=alt.Scale(nice=False))
-    layers = [base.mark_bar(color=BLUE).encode(x=x)]
-    if shares:
-        colours = [alt.ColorDatum(name) for name in shares]
-        layers = [
-            base.mark_bar().encode(x="part:Q", color=colours[0]),
-            base.mark_bar().encode(x=x, x2="part:Q", color=colours[1]),
-        ]
-    layers.append(base.mark_text(align="left", dx=5).encode(x="value:Q", text="text:N"))
-    whole_row = base.mark_bar(opacity=0.001, cursor="pointer" if clickable else "default")
-    whole_row = whole_row.encode(x="reach:Q")
-    if clickable:
-        whole_row = whole_row.add_params(alt.selection_point("bar", fields=["label"], toggle=False))
-    return _finished(alt.layer(*layers, whole_row), 25 * rows + 55 + (22 if shares else 0))
-
-
-def bar_data(
-    labels: Sequence[str], values: Sequence[float], texts: Sequence[str], top: float = 0
-) -> dict[str, Sequence[Any]]:
-    """`top` puts two charts on one scale."""
-    reach = max(top, *values) or 1
-    return {"label": labels, "value": values, "text": texts, "reach": [reach] * len(labels)}
-
-
-@cache
-def paired_bars(names: tuple[str, str], axis: str, rows: int) -> Spec:
-    """Fields: label, series, value, text. The second series is pale."""
-    base = alt.Chart(_DATA).encode(
-        y=alt.Y("label:N", sort=None, title=None),
-        yOffset=alt.YOffset("series:N", sort=list(names)),
-        x=alt.X("value:Q", title=axis, axis=alt.Axis(tickCount=4)),
-    )
-    marks = base.mark_bar().encode(
-        color=alt.Color("series:N", sort=list(names), legend=alt.Legend(direction="vertical")),
-    )
-    texts = base.mark_text(align="left", dx=5).encode(text="text:N")
-    return _finished(marks + texts, 44 * rows + 110)
 
 
 @cache
@@ -123,7 +75,7 @@ def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = Fals
     curves = base.mark_line(strokeWidth=3).encode(
         color=alt.Color(
             "series:N",
-            scale=alt.Scale(domain=list(names), range=[BLUE, AMBER]),
+            scale=alt.Scale(domain=list(names), range=[PLAIN, GREY] if log_x else [GREY, COUNTED]),
             legend=alt.Legend(symbolType="stroke", symbolSize=900),
         ),
         strokeDash=alt.StrokeDash(
@@ -157,6 +109,6 @@ def heat_map(rows: int, row_title: str, column_title: str, word_columns: bool = 
         ),
     )
     shade = alt.Opacity("shade:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 0.65]), legend=None)
-    cells = base.mark_rect(color=BLUE).encode(opacity=shade)
+    cells = base.mark_rect(color=COUNTED if word_columns else PLAIN).encode(opacity=shade)
     fitting = alt.ExprRef("min(14, bandwidth('x') / (0.54 * length(datum.text)))")
     return _finished(cells + base.mark_text(fontSize=fitting).encode(text="text:N"), 26 * rows + 90)

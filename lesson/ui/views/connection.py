@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lesson.ui import internals
-from lesson.ui.state import own_text, saved
+from lesson.ui.state import own_text, saved, settings
 from lesson.ui.views import browser, controls
 
 
@@ -15,11 +15,19 @@ def _hear() -> None:
         own_text.receive(own_text.Piece.model_validate(piece))
 
 
+def _set() -> None:
+    """A button in a picture was pressed."""
+    changes = internals.session_state()["storage"].get("set") or {}
+    valid, _ = settings.checked({name: text for name, text in changes.items() if text is not None})
+    settings.clear(*(name for name, text in changes.items() if text is None))
+    settings.update(**valid)
+
+
 def _exchange() -> None:
     own_text.finish()
     data = saved.saved().for_browser() | {"text": own_text.for_browser()}
-    scripts = browser.component("page.js", "controls.js", "texts.js", "storage.js")
-    scripts(key="storage", data=data, on_message_change=_hear)
+    scripts = browser.component("page.js", "live.js", "controls.js", "texts.js", "storage.js")
+    scripts(key="storage", data=data, on_message_change=_hear, on_set_change=_set)
 
 
 def connect() -> None:

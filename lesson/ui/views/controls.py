@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from lesson.pictures.live import ALPHA, ALPHA_LABELS, ALPHAS
 from lesson.smoothing import METHODS
 from lesson.smoothing.model import Model
 from lesson.support.errors import LessonError
@@ -22,9 +23,7 @@ from lesson.ui.views import safe
 Value = TypeVar("Value")
 Edit = Callable[[Any], None]
 
-_ALPHAS = {float(f"{digit}e{power}") for power in range(-3, 1) for digit in range(1, 10)}
-_ALPHAS |= {0.0, 10.0, 20.0, 50.0, 100.0}
-_ALPHA_LABELS = {alpha: plain(alpha) for alpha in sorted(_ALPHAS)}
+_ALPHA_LABELS = dict(zip(map(float, ALPHAS), ALPHA_LABELS, strict=True))
 
 
 @contextmanager
@@ -182,8 +181,10 @@ def view(label: str, name: str, titles: Mapping[str, str], default: str = "") ->
     return str(choice(label, name, default or next(iter(titles)), titles, control))
 
 
-def method(label: str, name: str, default: type[Model]) -> type[Model]:
-    titles = {name: each.title for name, each in METHODS.items()}
+def method(
+    label: str, name: str, default: type[Model], remarks: Mapping[str, str] = {}
+) -> type[Model]:
+    titles = {name: each.title + remarks.get(name, "") for name, each in METHODS.items()}
     return METHODS[choice(label, name, default.name, titles)]
 
 
@@ -201,7 +202,7 @@ def stops(label: str, name: str, default: Value, titles: Mapping[Any, str]) -> V
 
 
 def alpha_slider(name: str, default: float) -> float:
-    return float(stops("Smoothing α", name, default, _ALPHA_LABELS))
+    return float(stops(ALPHA, name, default, _ALPHA_LABELS))
 
 
 def row(name: str) -> Any:

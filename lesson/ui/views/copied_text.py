@@ -6,9 +6,9 @@ from lesson.concordance import places_of
 from lesson.corpus.spelling import written_out
 from lesson.counting import Searchable
 from lesson.experiments.copying import Copies
+from lesson.pictures import markup, working
+from lesson.pictures.markup import Html, tag
 from lesson.ui.state import shelf
-from lesson.ui.views import safe, working
-from lesson.ui.views.safe import Html, tag
 
 
 def coloured(
@@ -38,5 +38,5 @@ def coloured(
         ]
     pieces.append(tag("span.small", " </s>" if ended else " …"))
     title = f"Where each copy of {shortest} or more tokens is from"
-    listing = safe.folded(title, tag("ol.places", *places)) if places else Html("")
+    listing = markup.folded(title, tag("ol.places", *places)) if places else Html("")
     return tag("p.written", *pieces), listing, copies

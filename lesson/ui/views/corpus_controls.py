@@ -9,13 +9,14 @@ from lesson.concordance import places_of
 from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
 from lesson.corpus.source import Corpus
 from lesson.options import READING, Options
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
 from lesson.support.errors import LessonError
 from lesson.support.folders import OWN
 from lesson.text.ids import START
 from lesson.ui.state import own_text, settings, shelf
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, safe, text_forms
-from lesson.ui.views.safe import tag
 
 _EDITABLE = 20_000  # characters
 _TOKENS = {
@@ -50,7 +51,7 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
     except own_text.Fetching as waiting:
         safe.show(tag("p.note.fetching", waiting, role="status"))
     except shelf.NoText as missing:
-        safe.show(safe.notes([str(missing)]))
+        safe.show(markup.notes([str(missing)]))
         text_forms.form()
     except LessonError as error:
         safe.problem(error)
@@ -81,7 +82,7 @@ def corpus_drawer(corpus: Corpus) -> None:
     with drawer:
         safe.show(
             tag("p", source.description),
-            safe.small(f"Source: {source.credit}") if source.credit else "",
+            markup.small(f"Source: {source.credit}") if source.credit else "",
             tag("p", summary(corpus), " The first lines, as tokens:"),
             tag("div.corpus", *(tag("div", line) for line in lines)),
         )

@@ -5,13 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
 from lesson.quiz.grading import Grade, grade
 from lesson.quiz.progress import Record
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
 from lesson.ui.state import saved, shelf
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.views import controls, safe, sharing
-from lesson.ui.views.safe import tag
 
 _SIGNS = {"correct": "✓", "incorrect": "✗", "retry": "↻"}
 _STORED_CHARACTERS = 2_000
@@ -56,9 +57,9 @@ class Asking:
             else:
                 safe.show(tag("p", tag("b", lead), question.prompt))
             if question.corpus or question.convention:
-                lines = tag("div.corpus", *(tag("div", line) for line in question.corpus))
-                setting = [lines if question.corpus else "", safe.small(question.convention)]
-                safe.show(*[safe.folded("The same corpus", *setting)] if same_corpus else setting)
+                lines = tag("div.corpus", *(tag("div", line) for line in question.marked_corpus))
+                setting = [lines if question.corpus else "", markup.small(question.convention)]
+                safe.show(*[markup.folded("The same corpus", *setting)] if same_corpus else setting)
         return box
 
     def answer_field(self, disabled: bool = False) -> None:
@@ -72,7 +73,7 @@ class Asking:
             return
         names = [f"Your answer{_precision(key)}"]
         if isinstance(key, RowKey):
-            safe.show(safe.small(f"Your answers{_precision(key.cells[0])}"))
+            safe.show(markup.small(f"Your answers{_precision(key.cells[0])}"))
             names = list(map(safe.label, key.labels))
 
         def cells() -> list[str]:

@@ -1,16 +1,26 @@
 """Links to a part as it stands, and the snippet that embeds it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from html import escape
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from lesson.pictures import markup, offline
 from lesson.support.folders import OWN
 from lesson.ui.hosting import base_path, is_loopback
-from lesson.ui.state import own_text, settings
+from lesson.ui.state import own_text, settings, shelf
 from lesson.ui.state.visit import visit
 from lesson.ui.views import controls, safe
+
+# The part says how tall it is (see page.js). Where a host removes scripts, `height` stands.
+_FIT = (
+    '<script>addEventListener("message", (e) => document.querySelectorAll("iframe").forEach((f) '
+    "=> f.contentWindow === e.source && e.data?.ngramHeight && (f.height = e.data.ngramHeight)))"
+    "</script>"
+)
 
 
 def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
@@ -21,7 +31,7 @@ def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
 
 
 def share(
-    part: str, title: str, page: str, names: Sequence[str], always: Mapping[str, str]
+    part: str, title: str, page: str, names: Sequence[str], always: Mapping[str, str], height: int
 ) -> None:
     drawer = controls.drawer("Share", f"share-{part}")
     if not drawer.open:
@@ -47,14 +57,33 @@ def share(
     address = link(page, wanted | dict(always), part)
     if is_loopback(urlsplit(address).hostname or ""):
         notes.append("This address works only on this computer.")
-    embedded = link("embed", {"embed": "true", "part": part} | wanted)
+    embedded = link(
+        "embed", {"embed": "true", "embed_options": "light_theme", "part": part} | wanted
+    )
+    frame = f'src="{escape(embedded)}" title="{escape(title)}" width="100%" height="{height}"'
+    snippet = f'<iframe {frame} style="border: 0"></iframe>{_FIT}'
     with drawer:
-        safe.show(safe.notes(notes), safe.small("A link, with these settings:"))
-        st.code(address, None, wrap_lines=True)
-        safe.show(safe.small("This part alone, for a wiki or a course page:"))
-        st.code(
-            f'<iframe src="{escape(embedded)}" title="{escape(title)}" '
-            'width="100%" height="900" style="border: 0"></iframe>',
-            None,
-            wrap_lines=True,
+        safe.show(markup.notes(notes))
+        for purpose, code in {
+            "A link, with these settings:": address,
+            "This part alone, for Notion, Confluence and others that ask for an address:": embedded,
+            "The same, for a page that takes HTML:": snippet,
+        }.items():
+            safe.show(markup.small(purpose))
+            st.code(code, None, wrap_lines=True)
+        if part == "widget":
+            _as_one_file()
+
+
+def _as_one_file() -> None:
+    with controls.explained():
+        corpus = shelf.chosen(shelf.TOY)
+        corpus = replace(corpus, options=corpus.options.changed(**settings.among(["n", "alpha"])))
+        offline.check(corpus)
+        make = partial(
+            offline.widget_file, corpus, settings.get("context"), settings.get("heldout")
+        )
+        safe.show(markup.small("For a wiki with no server, the widget as one file:"))
+        st.download_button(
+            "Download the widget", make, "widget.html", "text/html", on_click="ignore"
         )

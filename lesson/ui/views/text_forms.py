@@ -3,6 +3,7 @@
 import streamlit as st
 
 from lesson.corpus.source import Corpus
+from lesson.pictures import markup
 from lesson.text import files
 from lesson.ui.state import own_text, saved
 from lesson.ui.state.visit import passing
@@ -18,7 +19,9 @@ def _form(purpose: str, **data: str) -> None:
     if latest.state == "refused":
         safe.problem(latest.problem)
     elif latest.state == "asking" and latest.unclear:
-        safe.show(safe.notes([f"{latest.unclear.name} has several columns that may be the text."]))
+        safe.show(
+            markup.notes([f"{latest.unclear.name} has several columns that may be the text."])
+        )
         columns = {name: name for name in latest.columns}
         controls.pick(st.selectbox, "Column", "column", None, columns, own_text.choose_column)
 
@@ -50,6 +53,6 @@ def form() -> None:
         if saved.is_blocked()
         else "Your text stays in this browser until you remove it."
     )
-    safe.show(safe.small(f"{kept} The server counts it in memory, and nobody else sees it."))
+    safe.show(markup.small(f"{kept} The server counts it in memory, and nobody else sees it."))
     if has_one:
         st.button("Remove my text", on_click=own_text.remove)

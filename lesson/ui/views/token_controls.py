@@ -14,27 +14,31 @@ from lesson.ui.state import settings
 from lesson.ui.views import controls, safe
 
 
-def context_controls(corpus: Corpus, n: int) -> str:
+def _seen(corpus: Corpus, n: int) -> dict[str, str]:
     tokenizer, convention = corpus.counts.tokenizer, corpus.convention
-    seen = {
-        tokenizer.typeable(tokens): f"{tokenizer.label(tokens)}  ({count:,})"
-        for tokens, count in examples.seen_contexts(
-            corpus.counts, n, convention.start, convention.end
-        )
+    common = examples.seen_contexts(corpus.counts, n, convention.start, convention.end)
+    return {
+        tokenizer.typeable(each): f"{tokenizer.label(each)}  ({times:,})" for each, times in common
     }
-    plainest = min(seen, key=lambda typed: typed.startswith("<s>"), default="")
-    usual = corpus.source.context or plainest
-    forget = partial(settings.clear, "word")
-    context = controls.setting(st.text_input, "Context", "context", usual, then=forget)
 
+
+def context_field(corpus: Corpus, n: int) -> str:
+    """It opens on as much of the corpus's own example as the model looks back on."""
+    tokenizer = corpus.counts.tokenizer
+    usual = tokenizer.typeable(tokenizer.typed(corpus.source.context or "")[-max(1, n - 1) :])
+    usual = usual or min(_seen(corpus, n), key=lambda typed: typed.startswith("<s>"), default="")
+    forget = partial(settings.clear, "word")
+    return controls.setting(st.text_input, "Context", "context", usual, then=forget)
+
+
+def seen_picker(corpus: Corpus, n: int) -> None:
     def take(chosen: str) -> None:
         settings.update(context=chosen, word=None)
 
-    label = "Or pick one seen"
+    label, seen = "Common contexts", _seen(corpus, n)
     controls.pick(
         st.selectbox, label, "seen", None, seen, take, placeholder="Choose", disabled=not seen
     )
-    return context
 
 
 class Offer(NamedTuple):

@@ -4,7 +4,7 @@ import inspect
 from functools import cache
 
 from lesson import by_hand
-from lesson.ui.views.safe import Html, folded, small, tag
+from lesson.pictures.markup import Html, folded, small, tag
 
 
 @cache

@@ -1,14 +1,17 @@
 """Where a number came from: its fraction, and the places in the corpus that were counted."""
 
+from collections.abc import Sequence
+
 from lesson.concordance import Place, places_of
 from lesson.notation import p_of
+from lesson.pictures.live import live, only
+from lesson.pictures.markup import Html, join, small, tag
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.support import figures
 from lesson.support.errors import quoted
 from lesson.text.tokens import Tokenizer, visible
-from lesson.ui.state.shelf import SMALL_CORPUS
-from lesson.ui.views.safe import Html, join, small, tag
 
+SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
 _PLACES = 5
 
 
@@ -16,19 +19,23 @@ def stacked(top: object, bottom: object) -> Html:
     return tag("span.fraction", tag("span", top), tag("span.unseen", " / "), tag("span", bottom))
 
 
-def fraction(ratio: Ratio, tokenizer: Tokenizer) -> Html:
+def fraction(ratio: Ratio, tokenizer: Tokenizer, alphas: Sequence[float]) -> Html:
     name = p_of(ratio.token, ratio.context, tokenizer)
     if not ratio.in_vocabulary:
-        return tag("p", f"{name} = 0, because {quoted(visible(ratio.token))} is not in V.")
-    steps: list[object] = [name]
-    if ratio.alpha:
-        alpha = figures.plain(ratio.alpha)
-        top = join([tag("b.counted", f"{ratio.count:,}"), " + ", tag("span.added", alpha)])
-        added = tag("span.added", f"{alpha} × {ratio.vocabulary_size:,}")
-        steps.append(stacked(top, join([f"{ratio.context_count:,} + ", added])))
-    steps.append(stacked(figures.plain(ratio.numerator), figures.plain(ratio.denominator)))
-    steps.append(tag("b", figures.probability(ratio.value)))
-    return tag("p.working", join(steps, " = "))
+        return tag("p.working", f"{name} = 0, because {quoted(visible(ratio.token))} is not in V.")
+    alpha, parts = (
+        live("span", text=list(map(figures.plain, alphas))),
+        list(map(ratio.parts, alphas)),
+    )
+    top = join([tag("b.counted", f"{ratio.count:,}"), " + ", tag("span.added", alpha)])
+    added = tag("span.added", alpha, f" × {ratio.vocabulary_size:,}")
+    smoothed = stacked(top, join([f"{ratio.context_count:,} + ", added]))
+    short = stacked(
+        *(live("span", text=list(map(figures.plain, side))) for side in zip(*parts, strict=True))
+    )
+    values = [figures.probability(above / below if below else None) for above, below in parts]
+    steps = only(alphas, "span", smoothed, " = "), short, " = ", live("b", text=values)
+    return tag("p.working", name, " = ", *steps)
 
 
 def marked(place: Place, tokenizer: Tokenizer) -> Html:
@@ -65,7 +72,11 @@ def small_corpus(model: AddAlpha, ratio: Ratio | None = None) -> Html:
     counts = model.counts
     if counts.on_disk or counts.word_count > SMALL_CORPUS:
         return Html("")
-    counts = counts.whole
+    return corpus_lines(model, ratio)
+
+
+def corpus_lines(model: AddAlpha, ratio: Ratio | None = None) -> Html:
+    counts = model.counts.whole
     *context, token = counts.vocabulary.ids([*ratio.context, ratio.token] if ratio else ["<s>"])
     ids = counts.tokens.tolist()
     underlined: set[int] = set()

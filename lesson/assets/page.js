@@ -1,0 +1,67 @@
+if (!window.ngramPage) {
+  window.ngramPage = true;
+
+  // A moved slider is not a place to go back to.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) => {
+    const samePage = new URL(url, location.href).pathname === location.pathname;
+    return samePage ? history.replaceState(state, title, url) : push(state, title, url);
+  };
+
+  // A link's #part does not exist until it is drawn, and moves while the page above it fills.
+  const wanted = location.hash.slice(1);
+  const following = wanted && setInterval(() => document.getElementById(wanted)?.scrollIntoView(), 250);
+  for (const touch of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(touch, () => clearInterval(following), { once: true, capture: true });
+  }
+  setTimeout(() => clearInterval(following), 20_000);
+
+  // "Try this" and "Open in the widget" go to the widget, and leave a way back.
+  const back = Object.assign(document.createElement("button"), { className: "way-back", textContent: "↩ Back to where I was" });
+  document.addEventListener("click", ({ target }) => {
+    const origin = target.closest?.("[class*='st-key-to-widget']:has(button)");
+    const widget = document.querySelector(".st-key-part-widget");
+    if (!origin || !widget) return;
+    const name = [...origin.classList].find((each) => each.startsWith("st-key-"));
+    const top = origin.getBoundingClientRect().top;
+    back.onclick = () => {
+      const button = document.querySelector(`.${name} button`);
+      back.remove();
+      document.querySelector(".stMain").scrollBy(0, button.getBoundingClientRect().top - top);
+      button.focus({ preventScroll: true });
+    };
+    widget.before(back);
+    widget.scrollIntoView({ block: "start" });
+    widget.setAttribute("tabindex", "-1");
+    widget.focus({ preventScroll: true });
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const changes = target.closest?.("[data-set]")?.dataset.set;
+    if (changes) window.ngramTab.send("set", JSON.parse(changes));
+  });
+
+  let height = 0;
+  setInterval(() => {
+    const waiting = document.querySelector(".st-key-when-near button:enabled");
+    if (waiting?.getBoundingClientRect().top < 2.5 * innerHeight && pageIsIdle()) waiting.click();
+
+    // A host that runs the snippet's script fits its frame to this.
+    const now = parent !== window && document.querySelector(".stMainBlockContainer")?.scrollHeight;
+    if (now && now !== height) parent.postMessage({ ngramHeight: (height = now) + 8 }, "*");
+  }, 250);
+
+  document.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Enter" || !target.matches?.("input")) return;
+    target.closest("[class*='st-key-question']")?.querySelector("[class*='st-key-check'] button")?.click();
+  });
+
+  // A presenter's clicker sends these keys.
+  document.addEventListener("keydown", (event) => {
+    const name = { PageDown: "forward", PageUp: "back" }[event.key];
+    const button = name && document.querySelector(`.st-key-${name} button`);
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  });
+}

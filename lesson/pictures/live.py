@@ -1,0 +1,58 @@
+"""Markup that follows a slider with no help from the server.
+
+Python works out the value at every stop, and live.js only picks one. `at` fills in the stop that
+is shown first.
+
+>>> at(live("b", text=["3/10", "4/19"]), 1).endswith(">4/19</b>")
+True
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from html import escape
+
+from lesson.pictures.markup import Html, tag
+from lesson.support.figures import plain
+
+ALPHAS = (0, *(float(f"{d}e{p}") for p in range(-3, 1) for d in range(1, 10)), 10, 20, 50, 100)
+ALPHA_LABELS = [plain(alpha) for alpha in ALPHAS]
+ALPHA = "Smoothing α"  # the label of a slider with those stops
+
+_GAP, _OR = "\x02", "\x03"  # `tag` lets neither through from a text
+
+
+def _gap(values: Sequence[str]) -> Html:
+    return Html(_GAP + _OR.join(map(escape, values)) + _GAP)
+
+
+def live(name: str, *children: object, **stops: Sequence[str]) -> Html:
+    """An element whose `text`, `style` or `title` has one value for each stop."""
+    moving = {kind: values for kind, values in stops.items() if len(set(values)) > 1}
+    first = {kind: _gap(v) if kind in moving else v[0] for kind, v in stops.items()}
+    if moving:
+        listed = json.dumps(moving, ensure_ascii=False, separators=(",", ":"))
+        first["data_live"] = listed.replace("<", "\\u003c").replace(">", "\\u003e")
+    return tag(name, first.pop("text", ""), *children, **first)
+
+
+def only(shown: Sequence[object], name: str, *children: object) -> Html:
+    """An element that is there at some stops alone."""
+    styles = ["" if each else "display:none" for each in shown]
+    return live(name, *children, style=styles) if any(shown) else Html("")
+
+
+def following(slider: str, labels: Sequence[str], *children: object) -> Html:
+    """Ties its children to the nearest slider with this label."""
+    return tag("div", *children, data_slider=slider, data_stops=json.dumps(labels))
+
+
+def slider(label: str, labels: Sequence[str], first: int) -> Html:
+    """One that the server never hears of."""
+    stops = {"max": len(labels) - 1, "value": first, "data_labels": json.dumps(labels)}
+    control = tag("input", type="range", aria_label=label, aria_valuetext=labels[first], **stops)
+    return tag("label.slider", label, control, tag("b", labels[first]))
+
+
+def at(markup: Html, stop: int) -> Html:
+    return Html(re.sub(f"{_GAP}(.*?){_GAP}", lambda gap: gap[1].split(_OR)[stop], markup))

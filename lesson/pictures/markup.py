@@ -1,0 +1,69 @@
+"""HTML in which anyone's text stays text: `tag` escapes whatever is not already `Html`."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from html import escape
+from importlib import resources
+
+from lesson.text.tokens import printable
+
+
+class Html(str):
+    """Markup that `tag` made."""
+
+
+def join(children: Iterable[object], separator: str = "") -> Html:
+    pieces = (c if isinstance(c, Html) else escape(printable(str(c))) for c in children)
+    return Html(separator.join(pieces).replace("\n", "&#10;"))
+
+
+def tag(name: str, *children: object, **attributes: object) -> Html:
+    """
+    >>> tag("p.note", "<s>", tag("b", 1), aria_label='"')
+    '<p class="note" aria-label="&quot;">&lt;s&gt;<b>1</b></p>'
+    """
+    name, *classes = name.split(".")
+    opening = name + (f' class="{" ".join(classes)}"' if classes else "")
+    for attribute, value in attributes.items():
+        opening += f' {attribute.replace("_", "-")}="{join([value])}"'
+    return Html(f"<{opening}>" if name == "input" else f"<{opening}>{join(children)}</{name}>")
+
+
+def small(*children: object) -> Html:
+    return tag("p.small", *children)
+
+
+def notes(texts: Iterable[str]) -> Html:
+    return join(tag("p.note", text) for text in texts)
+
+
+def headlines(*pairs: tuple[str, object]) -> Html:
+    """Headline numbers, each under its name."""
+    return tag("dl.figures", *(tag("div", tag("dt", name), tag("dd", n)) for name, n in pairs))
+
+
+def table(name: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
+    """A table too wide for a phone scrolls by itself, so it must be reachable by keyboard."""
+    head = tag("tr", *(tag("th", cell, scope="col") for cell in header))
+    body = (
+        tag("tr", tag("th", first, scope="row"), *(tag("td", cell) for cell in rest))
+        for first, *rest in rows
+    )
+    grid = tag("table", tag("thead", head), tag("tbody", *body))
+    return tag("div.scroll", grid, tabindex=0, role="group", aria_label=name)
+
+
+def folded(summary: str, *children: object) -> Html:
+    return tag("details", tag("summary", summary), *children)
+
+
+def action(name: str, *children: object, changes: Mapping[str, str | None], **more: object) -> Html:
+    """A button that changes settings on the page. None returns one to its default."""
+    spelt = json.dumps(changes).replace("<", "\\u003c").replace(">", "\\u003e")
+    return tag(name, *children, type="button", data_set=spelt, **more)
+
+
+@cache
+def asset(name: str) -> str:
+    return (resources.files("lesson") / "assets" / name).read_text(encoding="utf-8")

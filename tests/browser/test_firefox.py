@@ -1,0 +1,101 @@
+"""One learner's path in a second engine, driven over WebDriver BiDi."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack
+
+import pytest
+from websockets.sync.client import connect
+
+from tests.serving import free_port, lesson_server
+
+# Nothing but the lesson is contacted: every other name is unknown.
+PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0}
+HOME, ENTER = "\ue011", "\ue007"
+
+
+def eventually(attempt):
+    deadline = time.monotonic() + 60
+    while True:
+        try:
+            return attempt()
+        except (AssertionError, OSError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
+
+
+class Firefox:
+    def __init__(self, socket):
+        self.socket, self.sent = socket, 0
+        self.call("session.new", capabilities={})
+        self.tab = self.call("browsingContext.create", type="tab")["context"]
+
+    def call(self, method, **params):
+        self.sent += 1
+        self.socket.send(json.dumps({"id": self.sent, "method": method, "params": params}))
+        while (reply := json.loads(self.socket.recv(60))).get("id") != self.sent:
+            pass
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def open(self, url):
+        self.call("browsingContext.navigate", context=self.tab, url=url, wait="complete")
+
+    def run(self, script):
+        target = {"context": self.tab}
+        done = self.call("script.evaluate", expression=script, target=target, awaitPromise=False)
+        assert done["type"] == "success", done
+        return done["result"].get("value")
+
+    def keys(self, selector, keys):
+        eventually(lambda: self.run(f"document.querySelector({selector!r}).focus()"))
+        presses = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        typing = {"type": "key", "id": "keyboard", "actions": presses}
+        self.call("input.performActions", context=self.tab, actions=[typing])
+
+    def sees(self, text):
+        def look():
+            assert text in " ".join(self.run("document.body.innerText").split())
+
+        eventually(look)
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("No Firefox on PATH")
+    lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in PREFERENCES.items())
+    (tmp_path / "user.js").write_text("\n".join(lines))
+    port = free_port()
+    command = [program, "--headless", "--profile", tmp_path, f"--remote-debugging-port={port}"]
+    with ExitStack() as stack:
+        process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        stack.callback(process.terminate)
+        address = f"ws://127.0.0.1:{port}/session"
+        yield Firefox(eventually(lambda: stack.enter_context(connect(address, proxy=None))))
+
+
+def test_a_learners_path_in_firefox(firefox):
+    with lesson_server() as server:
+        firefox.open(server.url)
+        firefox.sees("Score: 0 / 5")
+        firefox.keys(".st-key-part-widget [aria-label='Smoothing α'][aria-valuetext]", HOME)
+        firefox.sees("0.300 (3)")
+        firefox.keys("[aria-label='Add cat to the context']", ENTER)
+        firefox.sees("After “cat”")
+        firefox.keys(".st-key-part-doors input", HOME)
+        firefox.sees("behind no door")
+        firefox.keys(".st-key-part-quiz-exam input[type=text]", "3" + ENTER)
+        firefox.sees("Score: 1 / 5")
+
+        firefox.open(f"{server.url}?corpus=own")
+        firefox.keys(".text-form textarea", "red fish red hen")
+        firefox.keys(".text-form button", ENTER)
+        firefox.sees("P(fish | red)")
+        firefox.open(f"{server.url}?corpus=own")
+        firefox.sees("P(fish | red)")
+        firefox.sees("Score: 1 / 5")

@@ -1,0 +1,118 @@
+"""The first screen, bars that follow the hand, the figures, and the widget as one file."""
+
+import random
+import re
+from html import escape
+
+import pytest
+from playwright.sync_api import expect
+
+import lesson
+from lesson.pictures.live import ALPHAS
+from lesson.support import figures
+from tests.proxy import proxy_to
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 800), (375, 700)])
+def test_the_bars_and_their_controls_are_on_the_first_screen(visit, width, height):
+    me = visit(width=width, height=height, reduced_motion="reduce")
+    for shown in (me.root.get_by_test_id("stSlider").first, me.bars().first, me.bars().last):
+        expect(shown).to_be_in_viewport(ratio=1)
+    expect(me.root.get_by_text("Training perplexity", exact=True)).to_be_hidden()
+    expect(me.root.locator("i.counted").first).to_have_css("transition-duration", "0s")
+
+
+def length(bar, kinds):
+    return sum(each.bounding_box()["width"] for each in bar.locator(kinds).all())
+
+
+def test_all_follows_alpha_with_the_pointer_down_and_no_server(visit, server):
+    with proxy_to(server) as proxy:
+        path = "embed?part=widget&context=ate&heldout=the+dog+ate+on+the+mat"
+        me = visit(path, at=proxy.url, reduced_motion="reduce")
+        bar = me.root.locator(".bars li").first
+        axis, outline = length(bar, ".track"), length(bar, ".outline")
+        assert length(bar, ".counted, .added") == pytest.approx(3 / 11 * axis, abs=1)
+        assert outline == pytest.approx(axis, abs=1)
+
+        proxy.go_silent()
+        slider = me.root.get_by_test_id("stSlider").last
+        slider.get_by_test_id("stSliderThumbValue").hover()
+        me.page.mouse.down()
+        me.page.mouse.move(slider.bounding_box()["x"] - 20, 100, steps=5)
+        me.sees("P(the | ate) = 2 / 2 = 1.000")
+        me.sees("Held-out perplexity∞")
+        me.sees("Infinite, because “on” never follows “ate”")
+        assert length(bar, ".counted, .added") == pytest.approx(axis, abs=1)
+        assert length(bar, ".outline") == outline
+
+
+def test_a_sentence_is_built_word_by_word_from_the_keyboard(visit):
+    me = visit("embed?part=widget")
+    me.press("Bits, training perplexity and convention")
+    me.root.get_by_role("button", name="Add cat to the context").focus()
+    for _ in range(3):
+        me.page.keyboard.press("Enter")
+        me.settle()
+    assert me.address["context"] == "the cat sat on"
+    me.slide("Smoothing α", "Home")
+    expect(me.root.get_by_text("Training perplexity", exact=True)).to_be_visible()
+    me.sees("P = 0.00714")  # 10/28 × 3/10 × 2/3 × 1 × 1 × 1/10
+
+
+def test_try_this_has_a_way_back(visit):
+    me = visit()
+    button = me.root.get_by_role("button", name="Try this: A zero")
+    button.scroll_into_view_if_needed()
+    before = button.bounding_box()["y"]
+    me.click("Try this: A zero")
+    expect(me.bars().first).to_be_in_viewport()
+    me.click("Back to where I was")
+    expect(button).to_be_focused()
+    assert button.bounding_box()["y"] == pytest.approx(before, abs=2)
+
+
+def test_each_figure_follows_its_slider(visit):
+    me = visit()
+    for part, key, said in [
+        ("window", "End", "“the log”, which it has now seen 2 times"),
+        ("chain", "Home", "With n = 1, each word looks back on nothing"),
+        ("sharing-out", "Home", "“the” has 1.000 of the bar, and each of the 8 words"),
+        ("doors", "Home", "One zero makes the perplexity infinite"),
+        (
+            "long-tail",
+            "Home",
+            f"After counting {lesson.load('speeches').counts.word_count // 256:,}",
+        ),
+    ]:
+        me.part(part).scroll_into_view_if_needed()
+        me.part(part).get_by_role("slider").press(key)
+        me.sees(said, me.part(part).locator("figcaption"))
+
+
+def test_the_one_file_widget_gives_the_counting_modules_numbers(visit, cli):
+    me = visit("embed?part=window")
+    file = cli.text("export", "wiki", "--format", "html")
+    me.page.context.set_offline(True)
+    me.page.set_content(f'<iframe sandbox="allow-scripts" srcdoc="{escape(file)}"></iframe>')
+    frame, corpus, dice = me.page.frame_locator("iframe"), lesson.load("wiki"), random.Random(0)
+    for n in range(1, 6):
+        frame.get_by_role("slider", name="Order n").fill(str(n - 1))
+        contexts = frame.locator("option").all_inner_texts()
+        assert {g.context for g in lesson.ngrams(corpus, n)} - {""} <= set(contexts)
+        for context in dice.sample(contexts, min(3, len(contexts))):
+            stop = dice.choice([0, dice.randrange(len(ALPHAS))])
+            frame.get_by_role("slider", name="Smoothing α").fill(str(stop))
+            frame.get_by_role("combobox").select_option(context)
+            model = corpus.model(n=n, alpha=ALPHAS[stop])
+            rows = model.next(context if n > 1 else "").top()
+            texts = [f"{figures.probability(row.probability)} ({row.count})" for row in rows]
+            expect(frame.locator(".value")).to_have_text(texts)
+            scored = lesson.score(model, corpus.source.heldout)
+            expect(frame.locator("dd").first).to_have_text(figures.perplexity(scored.perplexity))
+
+
+def test_share_offers_the_file(visit):
+    me = visit("?n=3")
+    me.press("Share", me.part("widget"))
+    assert re.search('Order n" aria-valuetext="3"', me.download("Download the widget"))
