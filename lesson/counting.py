@@ -137,7 +137,7 @@ class Counts(Searchable):
 
         low = bisect_left(self.suffix_view, wanted, key=opening)
         high = bisect_right(self.suffix_view, wanted, low, key=opening)
-        return Range(self, low, high, length)
+        return Range(self, low, high, length, wanted[-1:] == [END])
 
     @remembered(256)
     def search_followers(self, low: int, high: int, length: int) -> Followers:
@@ -163,11 +163,7 @@ class Match(ABC):
 
     length: int  # of the n-gram
     count: int
-
-    @property
-    @abstractmethod
-    def closed(self) -> bool:
-        """Whether the n-gram ends in `</s>`, so that nothing follows it."""
+    closed: bool  # whether the n-gram ends in </s>, so that nothing follows it
 
     @abstractmethod
     def then(self, token: int) -> Match:
@@ -198,16 +194,10 @@ class Range(Match):
     low: int
     high: int
     length: int
+    closed: bool = False
 
     def __post_init__(self) -> None:
         self.count = self.high - self.low
-
-    @property
-    def closed(self) -> bool:
-        if not (self.count and self.length):
-            return False
-        last = self.corpus.suffix_view[self.low] + self.length - 1
-        return bool(self.corpus.token_view[last] == END)
 
     def then(self, token: int) -> Range:
         if self.closed:
@@ -219,7 +209,7 @@ class Range(Match):
 
         low = bisect_left(rows, token, self.low, self.high, key=next_token)
         high = bisect_right(rows, token, low, self.high, key=next_token)
-        return Range(self.corpus, low, high, length + 1)
+        return Range(self.corpus, low, high, length + 1, token == END)
 
     def followers(self, end: bool = True) -> Followers:
         if self.closed:

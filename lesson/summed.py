@@ -62,10 +62,7 @@ class _Matches(Match):
     def __init__(self, found: Sequence[tuple[_Translated, Range]], length: int) -> None:
         self.found = [(part, match) for part, match in found if match.count]
         self.length, self.count = length, sum(match.count for _, match in self.found)
-
-    @property
-    def closed(self) -> bool:
-        return any(match.closed for _, match in self.found)
+        self.closed = any(match.closed for _, match in self.found)
 
     def then(self, token: int) -> Match:
         longer = [(part, match.then(int(part.to_own[token]))) for part, match in self.found]

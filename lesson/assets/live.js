@@ -16,8 +16,8 @@ if (!window.ngramLive) {
     for (const element of picture.querySelectorAll("[data-live]")) {
       if (element.stop === stop) continue;
       element.stop = stop;
-      element.stops ??= window.ngramStops?.[element.dataset.live] ?? JSON.parse(element.dataset.live);
-      for (const [kind, values] of Object.entries(element.stops)) {
+      element.stops ??= (window.ngramStops?.[element.dataset.live] ?? element.dataset.live).split("¶").map((each) => each.split("¦"));
+      for (const [kind, ...values] of element.stops) {
         if (kind === "text") element.textContent = values[stop];
         else element.setAttribute(kind, values[stop]);
       }

@@ -9,8 +9,8 @@ if (!window.ngramPage) {
   };
 
   // A link's #part does not exist until it is drawn, and moves while the page above it fills.
-  const wanted = location.hash.slice(1);
-  const following = wanted && setInterval(() => document.getElementById(wanted)?.scrollIntoView(), 250);
+  const wanted = decodeURIComponent(location.hash.slice(1));
+  const following = wanted && setInterval(() => document.getElementsByClassName(`st-key-part-${wanted.replace(/[^\w-]/g, "-")}`)[0]?.scrollIntoView(), 250);
   for (const touch of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(touch, () => clearInterval(following), { once: true, capture: true });
   }

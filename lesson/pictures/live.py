@@ -27,12 +27,11 @@ def _gap(values: Sequence[str]) -> Html:
 
 
 def live(name: str, *children: object, **stops: Sequence[str]) -> Html:
-    """An element whose `text`, `style` or `title` has one value for each stop."""
+    """An element whose `text`, `style` or `title` has one value for each stop, of our own words."""
     moving = {kind: values for kind, values in stops.items() if len(set(values)) > 1}
     first = {kind: _gap(v) if kind in moving else v[0] for kind, v in stops.items()}
     if moving:
-        listed = json.dumps(moving, ensure_ascii=False, separators=(",", ":"))
-        first["data_live"] = listed.replace("<", "\\u003c").replace(">", "\\u003e")
+        first["data_live"] = "¶".join("¦".join([kind, *values]) for kind, values in moving.items())
     return tag(name, first.pop("text", ""), *children, **first)
 
 

@@ -93,4 +93,4 @@ def _with_stops_apart(orders: list[dict[str, Any]]) -> dict[str, object]:
         }
         for each in orders
     ]
-    return {"orders": orders, "stops": [json.loads(unescape(each)) for each in shared]}
+    return {"orders": orders, "stops": list(map(unescape, shared))}

@@ -57,7 +57,6 @@ def show(name: str) -> None:
             always = {"mode": name} if part.page == "practice" else {}
             sharing.share(name, part.title, part.page, names, always, part.height)
 
-    safe.show(markup.tag("div.anchor", id=name))
     with st.container(key=f"part-{name}", border=name in _PARTS and part.page != "practice"):
         controls.fragment(name, draw)
 

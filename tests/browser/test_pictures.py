@@ -37,7 +37,8 @@ def test_all_follows_alpha_with_the_pointer_down_and_no_server(visit, server):
 
         proxy.go_silent()
         slider = me.root.get_by_test_id("stSlider").last
-        slider.get_by_test_id("stSliderThumbValue").hover()
+        thumb = slider.get_by_test_id("stSliderThumbValue").bounding_box()
+        me.page.mouse.move(thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] + 4)
         me.page.mouse.down()
         me.page.mouse.move(slider.bounding_box()["x"] - 20, 100, steps=5)
         me.sees("P(the | ate) = 2 / 2 = 1.000")

@@ -1,12 +1,13 @@
 """One question on the page. Its key stays on the server until the learner asks for it."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
 
 from lesson.pictures import markup
-from lesson.pictures.markup import tag
+from lesson.pictures.markup import Html, tag
 from lesson.quiz.grading import Grade, grade
 from lesson.quiz.progress import Record
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
@@ -52,14 +53,17 @@ class Asking:
         question, box = self.question, st.container(border=True, key=f"question-{self.name}")
         with box:
             lead = f"{number}. " if number else ""
+            shown: list[Html] = []
             if isinstance(question.prompt, Markdown):
                 safe.write(Markdown((f"**{lead.strip()}** " if lead else "") + question.prompt))
             else:
-                safe.show(tag("p", tag("b", lead), question.prompt))
+                shown.append(tag("p", tag("b", lead), question.prompt))
             if question.corpus or question.convention:
                 lines = tag("div.corpus", *(tag("div", line) for line in question.marked_corpus))
-                setting = [lines if question.corpus else "", markup.small(question.convention)]
-                safe.show(*[markup.folded("The same corpus", *setting)] if same_corpus else setting)
+                setting = [lines if question.corpus else Html(), markup.small(question.convention)]
+                shown += [markup.folded("The same corpus", *setting)] if same_corpus else setting
+            if shown:
+                safe.show(*shown)
         return box
 
     def answer_field(self, disabled: bool = False) -> None:
@@ -83,7 +87,7 @@ class Asking:
         def edit(place: int, text: str) -> None:
             self._draft(";".join([*cells()[:place], text, *cells()[place + 1 :]]))
 
-        with controls.row(self.name):
+        with controls.row(self.name) if len(names) > 1 else nullcontext():
             for place, (name, cell) in enumerate(zip(names, cells(), strict=True)):
                 wiring = controls.wired(f"{self.name}-{place}", cell, partial(edit, place))
                 st.text_input(name, cell, disabled=disabled, autocomplete="off", **wiring)
