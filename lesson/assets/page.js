@@ -19,13 +19,13 @@ if (!window.ngramPage) {
   // "Try this" and "Open in the widget" go to the widget, and leave a way back.
   const back = Object.assign(document.createElement("button"), { className: "way-back", textContent: "↩ Back to where I was" });
   document.addEventListener("click", ({ target }) => {
-    const origin = target.closest?.("[class*='st-key-to-widget']:has(button)");
+    const origin = target.closest?.("[class*='st-key-to-widget']:is(button, :has(button))");
     const widget = document.querySelector(".st-key-part-widget");
     if (!origin || !widget) return;
     const name = [...origin.classList].find((each) => each.startsWith("st-key-"));
     const top = origin.getBoundingClientRect().top;
     back.onclick = () => {
-      const button = document.querySelector(`.${name} button`);
+      const button = document.querySelector(`button.${name}, .${name} button`);
       back.remove();
       document.querySelector(".stMain").scrollBy(0, button.getBoundingClientRect().top - top);
       button.focus({ preventScroll: true });

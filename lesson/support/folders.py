@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -48,8 +49,15 @@ def stem(path: Path) -> str:
 
 
 def _files_in(folder: Path | None, *suffixes: str) -> dict[str, Path]:
-    paths = sorted(folder.resolve().glob("[!.]*")) if folder else []
+    if folder is None:
+        return {}
+    paths = _listed(folder, folder.stat().st_mtime_ns if folder.is_dir() else 0)
     return {path.stem: path for end in suffixes for path in paths if path.suffix.lower() == end}
+
+
+@lru_cache(maxsize=16)
+def _listed(folder: Path, changed: int) -> list[Path]:
+    return sorted(folder.resolve().glob("[!.]*"))
 
 
 def _with_theirs(ours: dict[str, Path], theirs: Collection[Path], *taken: str) -> dict[str, Path]:

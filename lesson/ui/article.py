@@ -4,16 +4,17 @@ In `prose/`, `{{name}}` is a figure, and a comment such as `<!-- part widget -->
 """
 
 import re
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 
 import streamlit as st
 
 from lesson.pictures.code import code_of
+from lesson.pictures.markup import Html, action, tag
 from lesson.prose.numbers import prose_figures
 from lesson.ui import catalogue
-from lesson.ui.parts import quizzes
-from lesson.ui.state import shelf
+from lesson.ui.parts import ideas, quizzes
+from lesson.ui.state import settings
 from lesson.ui.tries import TRIES
 from lesson.ui.views import safe
 
@@ -38,15 +39,19 @@ def article(name: str) -> None:
                     return
             case ["part", part]:
                 catalogue.show(part)
+            case ["figure", figure]:
+                ideas.in_the_lesson(figure)
             case ["code", *functions]:
                 safe.show(code_of(*functions))
             case ["quizzes"]:
                 for quiz in quizzes.on_lesson_page():
                     catalogue.show(f"quiz-{quiz}")
             case ["try", *wanted]:
-                with st.container(horizontal=True, key=f"tries-{place}"):
-                    for each in wanted:
-                        go = partial(shelf.open_in_widget, TRIES[each].settings)
-                        st.button(
-                            f"Try this: {TRIES[each].title}", key=f"to-widget-{each}", on_click=go
-                        )
+                safe.show(tag("p.tries", *map(_try_this, wanted)))
+
+
+def _try_this(name: str) -> Html:
+    changes = {**dict.fromkeys(settings.WIDGET), **TRIES[name].settings}
+    return action(
+        f"button.st-key-to-widget-{name}", f"Try this: {TRIES[name].title}", changes=changes
+    )

@@ -1,12 +1,35 @@
 """The lesson's figures, as parts."""
 
+from functools import partial
+
 import streamlit as st
 
 from lesson.pictures import ideas
+from lesson.pictures.markup import tag
 from lesson.ui.parts.part import Part
 from lesson.ui.state import shelf
 from lesson.ui.state.visit import passing, visit
-from lesson.ui.views import safe
+from lesson.ui.views import safe, sharing
+
+_HEIGHT = 420
+_FIGURES = {
+    "window": ("Counting with a window", ideas.counting),
+    "chain": ("The chain rule and Markov", ideas.chain_rule),
+    "sharing-out": ("One bar, shared out", ideas.sharing_out),
+    "doors": ("Perplexity as doors", ideas.doors),
+}
+
+
+def in_the_lesson(name: str) -> None:
+    """As one element, where a part would cost the server five."""
+    title, picture = _FIGURES[name]
+    safe.show(
+        tag(f"div.framed.st-key-part-{name}", picture(), sharing.folded(name, title, _HEIGHT))
+    )
+
+
+def _alone(name: str) -> None:
+    safe.show(_FIGURES[name][1]())
 
 
 def _long_tail() -> None:
@@ -21,13 +44,6 @@ def _long_tail() -> None:
 
 
 PARTS = {
-    "window": Part("Counting with a window", "", lambda: safe.show(ideas.counting()), height=420),
-    "chain": Part(
-        "The chain rule and Markov", "", lambda: safe.show(ideas.chain_rule()), height=420
-    ),
-    "sharing-out": Part(
-        "One bar, shared out", "", lambda: safe.show(ideas.sharing_out()), height=420
-    ),
-    "doors": Part("Perplexity as doors", "", lambda: safe.show(ideas.doors()), height=420),
-    "long-tail": Part("The long tail", "", _long_tail, height=420),
-}
+    name: Part(title, "", partial(_alone, name), height=_HEIGHT)
+    for name, (title, _) in _FIGURES.items()
+} | {"long-tail": Part("The long tail", "", _long_tail, height=_HEIGHT)}

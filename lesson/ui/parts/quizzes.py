@@ -33,9 +33,9 @@ def quiz(name: str) -> None:
     except LessonError as error:
         safe.problem(f"The quiz {name} cannot be shown until its file is mended.\n{error}")
         return
-    st.subheader(safe.label(loaded.title), anchor=False)
-    if loaded.description:
-        safe.write(loaded.description)
+    st.markdown(
+        f"### {safe.label(loaded.title)}\n\n{safe.label(loaded.description)}", anchors=False
+    )
     asked = [Asking(question, f"quiz:{name}:{question.id}") for question in loaded.questions]
     shown = None
     for number, asking in enumerate(asked, 1):

@@ -1,5 +1,6 @@
 """The lesson's widget: choose n, a context and α; see the next token's bars."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import streamlit as st
@@ -45,15 +46,16 @@ def widget() -> None:
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
         offer, *pictures = _view(counts, options, alphas, context, settings.get("word", ""))
-        bars, counted = (live.at(picture, alphas.index(alpha)) for picture in pictures)
-        safe.show(bars, "" if presenting else markup.small(_HINT))
+        bars, fraction, places = (live.at(picture, alphas.index(alpha)) for picture in pictures)
+        safe.show(bars, places if presenting else markup.small(_HINT))
         with right:
-            safe.show(counted)
+            safe.show(fraction, "" if presenting else places)
             if not presenting:
                 with controls.row("word"):
                     token_controls.word_picker(offer)
                     token_controls.seen_picker(corpus, n)
-    with controls.explained():
+    # A projector has no room below the bars, so there the perplexity stands beside them.
+    with right if presenting else nullcontext(), controls.explained():
         report = _report(counts, options, alphas, _heldout_text(corpus))
         own = "" if corpus.source.bundled else markup.small(corpus_controls.summary(corpus))
         safe.show(live.at(report, alphas.index(alpha)), own)
@@ -97,7 +99,7 @@ def _following(alphas: tuple[float, ...], *pictures: Html) -> Html:
 @remembered(128)
 def _view(
     counts: Searchable, options: Options, alphas: tuple[float, ...], context: str, wanted: str
-) -> tuple[token_controls.Offer, Html, Html]:
+) -> tuple[token_controls.Offer, Html, Html, Html]:
     model = options.add_alpha(counts)
     prediction = model.next(context)
     offer = token_controls.offer(prediction, wanted)
@@ -108,7 +110,8 @@ def _view(
     return (
         offer,
         _following(alphas, next_words.by_alpha(prediction, alphas, offer.word, context)),
-        _following(alphas, fraction, markup.notes(notes), working.counted_places(model, ratio)),
+        _following(alphas, fraction, markup.notes(notes)),
+        working.counted_places(model, ratio),
     )
 
 

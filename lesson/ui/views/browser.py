@@ -14,5 +14,11 @@ def component(*scripts: str) -> ComponentRenderer:
     return st.components.v2.component(scripts[0].removesuffix(".js"), js=code, isolate_styles=False)
 
 
+@cache
+def _sheet(*names: str) -> str:
+    """On one line, which Streamlit is much quicker to tidy."""
+    return f"<style>{' '.join(''.join(map(asset, names)).split())}</style>"
+
+
 def style(*names: str) -> None:
-    st.html(f"<style>{''.join(map(asset, names))}</style>")
+    st.html(_sheet(*names))

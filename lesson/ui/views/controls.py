@@ -49,13 +49,12 @@ def drawing(name: str) -> Iterator[None]:
 def fragment(key: str, draw: Callable[[], None]) -> None:
     """Draw something that reruns alone when its controls move."""
 
-    @st.fragment(key=key)
-    @functools.wraps(draw)
-    def alone() -> None:
-        with drawing(key), explained():
-            draw()
+    st.fragment(_alone, key=key)(key, draw)
 
-    alone()
+
+def _alone(key: str, draw: Callable[[], None]) -> None:
+    with drawing(key), explained():
+        draw()
 
 
 @dataclass

@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from lesson.pictures import markup, offline
+from lesson.pictures.markup import tag
 from lesson.support.folders import OWN
 from lesson.ui.hosting import base_path, is_loopback
 from lesson.ui.state import own_text, settings, shelf
@@ -28,6 +29,26 @@ def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
     base = visit().hosting.public_url or f"{here.scheme}://{here.netloc}{base_path()}"
     query = urlencode(wanted, errors="replace")
     return urlsplit(base + page)._replace(query=query, fragment=anchor).geturl()
+
+
+def _codes(
+    part: str, title: str, page: str, wanted: dict[str, str], always: Mapping[str, str], height: int
+) -> dict[str, str]:
+    alone = link("embed", {"embed": "true", "embed_options": "light_theme", "part": part} | wanted)
+    frame = f'src="{escape(alone)}" title="{escape(title)}" width="100%" height="{height}"'
+    return {
+        "A link, with these settings:": link(page, wanted | dict(always), part),
+        "This part alone, for Notion, Confluence and others that ask for an address:": alone,
+        "For a page that takes HTML:": f'<iframe {frame} style="border: 0"></iframe>{_FIT}',
+    }
+
+
+def folded(part: str, title: str, height: int) -> markup.Html:
+    """For a figure, which has no settings and so needs no drawer."""
+    codes = _codes(part, title, "", {}, {}, height).items()
+    return markup.folded(
+        "Share", *(tag("p.small", why, tag("code.copyable", code)) for why, code in codes)
+    )
 
 
 def share(
@@ -54,21 +75,12 @@ def share(
         if not settings.fits_in_address(text):
             notes.append(f"The {name} text is too long to travel in the link, and is left out.")
             del wanted[name]
-    address = link(page, wanted | dict(always), part)
-    if is_loopback(urlsplit(address).hostname or ""):
+    codes = _codes(part, title, page, wanted, always, height)
+    if is_loopback(urlsplit(link("", {})).hostname or ""):
         notes.append("This address works only on this computer.")
-    embedded = link(
-        "embed", {"embed": "true", "embed_options": "light_theme", "part": part} | wanted
-    )
-    frame = f'src="{escape(embedded)}" title="{escape(title)}" width="100%" height="{height}"'
-    snippet = f'<iframe {frame} style="border: 0"></iframe>{_FIT}'
     with drawer:
         safe.show(markup.notes(notes))
-        for purpose, code in {
-            "A link, with these settings:": address,
-            "This part alone, for Notion, Confluence and others that ask for an address:": embedded,
-            "The same, for a page that takes HTML:": snippet,
-        }.items():
+        for purpose, code in codes.items():
             safe.show(markup.small(purpose))
             st.code(code, None, wrap_lines=True)
         if part == "widget":
