@@ -27,6 +27,11 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 
 
+def spelt(value: object) -> str:
+    """A setting, as the page's address holds it."""
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
+
+
 @dataclass(frozen=True)
 class Options:
     tokens: Kind = "words"
@@ -76,7 +81,7 @@ class Options:
         for name, value in asdict(self).items():
             always = name in ("tokens", "convention", "n", "alpha")
             if always or value != getattr(Options, name):
-                settings[name] = str(value).lower().removesuffix(".0")
+                settings[name] = spelt(value)
         return settings
 
     @property

@@ -1,5 +1,6 @@
 """Start a server of our own on loopback, and stop it again."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,6 +9,10 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from typing import NamedTuple
+
+import pytest
+
+from tests.conftest import example
 
 
 class Server(NamedTuple):
@@ -60,3 +65,25 @@ def streamlit_server(script, *arguments, **options):
     port = free_port()
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.port", port]
     return running([*command, "--server.headless", "true", *arguments], port, **options)
+
+
+@contextmanager
+def behind_nginx(folder):
+    """Two replicas, as docs/hosting.md sets them up. Gives the public address, and both."""
+    if not shutil.which("nginx"):
+        pytest.skip("nginx is not on PATH")
+    front, config = free_port(), example("hosting.md", "nginx")
+    public = f"http://127.0.0.1:{front}/ngrams/"
+    with (
+        lesson_server("--public-url", public, base="/ngrams/") as first,
+        lesson_server("--public-url", public, base="/ngrams/") as second,
+    ):
+        for documented, port in {":8080": front, ":8501": first.port, ":8502": second.port}.items():
+            config = config.replace(f"127.0.0.1{documented}", f"127.0.0.1:{port}")
+        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        folders = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+        alone = "daemon off; master_process off; pid nginx.pid; events { worker_connections 4096; }"
+        path = folder / "nginx.conf"
+        path.write_text(f"{alone} http {{ access_log off; {folders} {config} }}")
+        with running(["nginx", "-p", folder, "-c", path, "-e", "stderr"], front, "/ngrams/"):
+            yield public, (first, second)

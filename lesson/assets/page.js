@@ -55,13 +55,4 @@ if (!window.ngramPage) {
     if (key !== "Enter" || !target.matches?.("input")) return;
     target.closest("[class*='st-key-question']")?.querySelector("[class*='st-key-check'] button")?.click();
   });
-
-  // A presenter's clicker sends these keys.
-  document.addEventListener("keydown", (event) => {
-    const name = { PageDown: "forward", PageUp: "back" }[event.key];
-    const button = name && document.querySelector(`.st-key-${name} button`);
-    if (!button) return;
-    event.preventDefault();
-    button.click();
-  });
 }

@@ -1,11 +1,19 @@
 """The commands on quizzes. They import as they run, to keep the other commands quick to start."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from lesson.cli.shared import corpora_option, counting_options, describe, json_option, report
+from lesson.cli.shared import (
+    FOLDER,
+    corpora_option,
+    counting_options,
+    describe,
+    json_option,
+    report,
+)
 from lesson.corpus.finding import load
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
@@ -73,13 +81,22 @@ def explain(
 
 
 @click.command()
-@click.argument("name", metavar="QUIZ")
+@click.argument("name", metavar="QUIZ|LECTURE")
+@click.option("--quizzes", type=FOLDER, help="A folder of the quizzes that a lecture names.")
 @corpora_option
 @json_option
-def check(name: str, folders: Folders, as_json: bool) -> None:
-    """Report every error in a quiz file."""
+def check(name: str, quizzes: Path | None, folders: Folders, as_json: bool) -> None:
+    """Report every error in a quiz file or a lecture file."""
+    from lesson.classroom.lecture import is_lecture
     from lesson.quiz.library import load_quiz
 
+    if is_lecture(Path(name)):
+        from lesson.ui.presenting.lectures import check_guesses, load_lecture
+
+        check_guesses(lecture := load_lecture(Path(name), replace(folders, quizzes=quizzes)))
+        number = len(lecture.slides)
+        report(as_json, {"slides": number}, [f"{name}: {counted(number, 'slide')}, no errors."])
+        return
     number = len(load_quiz(name, folders=folders).questions)
     report(as_json, {"questions": number}, [f"{name}: {counted(number, 'question')}, no errors."])
 

@@ -20,6 +20,11 @@ from lesson.text.tokens import printable
 @click.option("--column", metavar="NAME", help="The text's column in each --corpus table.")
 @click.option("--corpora", type=FOLDER, help="A folder of your own corpora.")
 @click.option("--quizzes", type=FOLDER, help="A folder of your own quizzes.")
+@click.option(
+    "--lecture",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A lecture file, in place of ours.",
+)
 @click.option("--public-url", help="The address that learners use, when behind a proxy.")
 @click.option("--memory", type=click.IntRange(min=1), help="Megabytes for all learners' own texts.")
 def serve(
@@ -30,11 +35,13 @@ def serve(
     column: str | None,
     corpora: Path | None,
     quizzes: Path | None,
+    lecture: Path | None,
     public_url: str | None,
     memory: int | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
     from lesson.ui.hosting import Hosting
+    from lesson.ui.presenting.lectures import check_guesses, load_lecture
     from lesson.ui.server.launcher import launch
 
     folders = Folders(corpora, quizzes)
@@ -46,5 +53,10 @@ def serve(
     folders = Folders(corpora, quizzes, others, column)
     for note in folders.clashes():
         click.echo(printable(note))
+    if lecture:
+        check_guesses(load_lecture(lecture.resolve(), folders))
     address = public_url and public_url.rstrip("/") + "/"
-    launch(Hosting(folders, address, memory or Hosting.megabytes), host, port, not no_browser)
+    hosting = Hosting(
+        folders, address, memory or Hosting.megabytes, (lecture or Hosting.lecture).resolve()
+    )
+    launch(hosting, host, port, not no_browser)

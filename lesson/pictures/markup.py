@@ -27,7 +27,9 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
     opening = name + (f' class="{" ".join(classes)}"' if classes else "")
     for attribute, value in attributes.items():
         opening += f' {attribute.replace("_", "-")}="{join([value])}"'
-    return Html(f"<{opening}>" if name == "input" else f"<{opening}>{join(children)}</{name}>")
+    return Html(
+        f"<{opening}>" if name in ("input", "img") else f"<{opening}>{join(children)}</{name}>"
+    )
 
 
 def small(*children: object) -> Html:

@@ -19,6 +19,7 @@ _CUT_OFF = "That looks cut off, not rounded: when the next digit is 5 or more, r
 class Cause:
     id: str
     message: str
+    summary: str = ""  # without the learner's own numbers
 
 
 def mistakes_of(key: NumberKey) -> Iterator[Slip]:
@@ -43,9 +44,9 @@ def diagnose(key: NumberKey, typed: TypedNumber, exactly: bool = False) -> list[
         fitting = exact
     causes: dict[str, Cause] = {}
     for slip in (*exact, *fitting):
-        causes.setdefault(slip.id, Cause(slip.id, explanation(key, slip, typed)))
+        causes.setdefault(slip.id, Cause(slip.id, explanation(key, slip, typed), slip.summary))
     if not exactly and _is_cut_off(key, typed):
-        causes["cut-off"] = Cause("cut-off", _CUT_OFF)
+        causes["cut-off"] = Cause("cut-off", _CUT_OFF, "Cut off, not rounded.")
     return list(causes.values())
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import Literal
 
@@ -87,7 +87,7 @@ def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
     if short:
         opening = "If you rounded instead, that" if causes else "That"
         message = f"{opening} is too few figures: the question asks for {key.precision}."
-        causes.append(Cause("too-few-figures", message))
+        causes.append(Cause("too-few-figures", message, "Too few figures."))
     remark = " More than one thing gives that number." if len(causes) > 1 else ""
     if not causes and typed.value > 1 and key.working and key.working.asks != "perplexity":
         remark = " A probability is never above 1; write a percentage with its % sign."
@@ -121,7 +121,9 @@ def _grade_row(key: RowKey, answer: str, final: bool) -> Grade:
     causes: dict[str, Cause] = {}
     for label in wrong:
         for cause in grades[label].causes:
-            causes.setdefault(cause.id, Cause(cause.id, f"Under {quoted(label)}: {cause.message}"))
+            causes.setdefault(
+                cause.id, replace(cause, message=f"Under {quoted(label)}: {cause.message}")
+            )
     message = f"Not right under {', '.join(map(quoted, wrong))}. {echo}"
     return Grade("incorrect", message, causes=list(causes.values()))
 

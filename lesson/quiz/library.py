@@ -34,9 +34,13 @@ class Quiz:
 
 
 def quiz_files(folders: Folders = OURS) -> dict[str, Path]:
-    """The quizzes by name, without the corpus files that lie beside them."""
+    """The quizzes by name, without the corpus and lecture files that lie beside them."""
     found = folders.quiz_files()
-    return {name: path for name, path in found.items() if not _describes_a_corpus(path)}
+    return {
+        name: path
+        for name, path in found.items()
+        if not (_describes_a_corpus(path) or "slide" in peek(stamp(path)))
+    }
 
 
 def is_quiz(name: str) -> bool:

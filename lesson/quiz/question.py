@@ -54,6 +54,10 @@ class Slip:
     arithmetic: str = ""
     harmless: bool = False  # giving the right answer too does not make a question unfair
 
+    @property
+    def summary(self) -> str:
+        return self.cause.partition(". ")[0].removesuffix(".") + "."
+
 
 @dataclass(frozen=True)
 class NumberKey:

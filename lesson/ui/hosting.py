@@ -2,11 +2,14 @@
 
 import ipaddress
 import socket
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import psutil
 import streamlit as st
 
+from lesson.classroom.lecture import OUR_LECTURE
+from lesson.classroom.rooms import Rooms
 from lesson.support.folders import OURS, Folders
 
 
@@ -15,6 +18,8 @@ class Hosting:
     folders: Folders = OURS
     public_url: str | None = None
     megabytes: int = 2_000  # for all learners' own texts together
+    lecture: Path = OUR_LECTURE
+    rooms: Rooms = field(default_factory=Rooms)
 
     def room_addresses(self, host: str, port: int) -> list[str]:
         """Where other people can open the lesson; none if it listens on this computer alone."""

@@ -7,7 +7,7 @@ import streamlit as st
 from lesson.ui import catalogue
 from lesson.ui.article import article
 from lesson.ui.hosting import Hosting
-from lesson.ui.presenter import present
+from lesson.ui.presenting.presenter import present
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import PAGE, passing, visit
 from lesson.ui.views import browser, controls, safe
@@ -50,6 +50,9 @@ def run(hosting: Hosting) -> None:
         passing().set("arrival", settings.read_address() + shelf.check_address())
     elif me.page != (page.url_path or "lesson"):
         passing().set("arrival", None)
+        passing().set("presenting", None)
+        if me.page == "present":
+            settings.clear("slide", "beat", "part", "pose", "variant")
     me.page = page.url_path or "lesson"
     with controls.drawing(PAGE):
         browser.style("pictures.css", "page.css")

@@ -1,4 +1,4 @@
-"""The telling states of the widget: the lesson's "try this" buttons, and the projector's steps."""
+"""The telling states of the widget: the lesson's "try this" buttons."""
 
 from typing import NamedTuple
 

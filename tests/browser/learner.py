@@ -75,6 +75,8 @@ class Learner:
 
     def open(self, path):
         self.page.goto(self.url + path)
+        if urlsplit(self.page.url).path.endswith("/join"):
+            return self
         if self.page.locator("body > iframe").count():
             self.root = self.page.frame_locator("body > iframe")
         return self.loaded()
@@ -102,7 +104,7 @@ class Learner:
         return self.part(part).locator("[class*='st-key-question']").nth(number - 1)
 
     def text(self, within=None):
-        return (within or self.root.get_by_test_id("stMain")).evaluate(_TEXT)
+        return (within or self.root.locator("[data-testid=stMain], main").first).evaluate(_TEXT)
 
     def sees(self, text, within=None):
         wanted = text if isinstance(text, re.Pattern) else re.compile(re.escape(text))

@@ -20,7 +20,7 @@ PAGES = [
     "practice?topic=table-row&question=1",
     "practice?mode=exam",
     "practice?mode=explain",
-    "present?predict=true",
+    "present?slide=5&beat=1",
     "present?part=room",
     "embed?embed=true&part=widget&corpus=own",
 ]
@@ -125,7 +125,7 @@ def test_awkward_tokens_stay_text_on_every_page(visit, token):
     assert all(f"\t{each}\t" in me.download("Download ARPA") for each in AWKWARD[5:7])
     stays_text("generate?view=steps", "writing", others[:5])
     me.sees(token, me.part("suffixes"))
-    stays_text("present?", "widget", AWKWARD)
+    stays_text("present?part=widget", "widget", AWKWARD)
     stays_text("practice?own_corpus=true&topic=table-row", "practice", [token])
     stays_text("practice?topic=possible", "practice", [])
     me.answer(me.question("practice"), token)

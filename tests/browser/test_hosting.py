@@ -1,7 +1,5 @@
 """In a wiki, at the projector, and after a restart."""
 
-import re
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -12,9 +10,9 @@ from playwright.sync_api import expect
 from lesson.cli import main
 from lesson.support.folders import OURS
 from lesson.ui.catalogue import parts
-from lesson.ui.tries import TRIES
-from tests.conftest import ROOT, example
-from tests.serving import free_port, lesson_server, running, streamlit_server
+from tests.browser.test_lecture import open_room, phone, send
+from tests.conftest import ROOT
+from tests.serving import behind_nginx, free_port, lesson_server, streamlit_server
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException() }})"
 
@@ -35,6 +33,12 @@ def wiki():
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield lambda snippet: snippets.append(snippet) or f"http://localhost:{host.server_port}/"
         host.shutdown()
+
+
+@pytest.fixture(scope="module")
+def replicas(browser, tmp_path_factory):
+    with behind_nginx(tmp_path_factory.mktemp("nginx")) as started:
+        yield started
 
 
 def shared_codes(me, part):
@@ -100,32 +104,6 @@ def test_every_part_stands_alone(visit):
         expect(me.root.locator(".problem, .stException")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
-def test_the_projector(visit, width, height):
-    me = visit("present?predict=true", width=width, height=height)
-    for key in ("n", "n", "PageDown", "n", "b"):
-        me.page.keyboard.press(key)
-        me.settle()
-    assert me.address["step"] == "3"
-    expect(me.root.locator(".bars, .figures")).to_have_count(0)
-    me.page.keyboard.press("v")
-    for shown in (me.root.locator(".bars"), me.root.locator(".figures").first):
-        expect(shown).to_be_in_viewport(ratio=1)
-    assert me.bars().first.bounding_box()["height"] > height / 40
-    chart, beside = (me.root.locator(part).bounding_box() for part in (".bars", ".working"))
-    assert chart["x"] + chart["width"] <= beside["x"]
-    me.slide("Smoothing α", "ArrowRight")
-    expect(me.root.locator(".bars, .figures")).to_have_count(0)
-
-
-def test_the_lesson_plans_links(visit):
-    plan = (ROOT / "docs/lesson-plan.md").read_text("utf-8")
-    links, me = re.findall(r"\(http://127.0.0.1:8501/(.*?)\)", plan), visit("game")
-    assert set(re.findall(r"step=(\d+)", plan)) == {str(n + 1) for n in range(len(TRIES))}
-    for link in links:
-        expect(me.open(link).root.locator(".problem")).to_have_count(0)
-
-
 def test_the_room_gets_an_address_and_a_code(visit):
     port = free_port()
     public = f"http://localhost:{port}/ngrams/"
@@ -175,6 +153,7 @@ def test_a_teachers_files_and_a_broken_one(visit, write, tmp_path):
 def test_streamlit_run_works_from_any_folder(visit, tmp_path):
     with streamlit_server(ROOT / "app.py", cwd=tmp_path) as server:
         visit(at=server.url).sees("Held-out perplexity4.20")
+        visit("join", at=server.url).sees("The code on the screen")
         assert "Network URL" not in server.output()
 
 
@@ -186,31 +165,27 @@ def test_the_first_visit_is_under_two_megabytes(visit):
     assert 500_000 < sum(sizes) <= 2_000_000
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not on PATH")
-def test_two_replicas_behind_the_documented_nginx(visit, write, tmp_path):
-    front, config = free_port(), example("hosting.md", "nginx")
-    public = f"http://127.0.0.1:{front}/ngrams/"
-    with (
-        lesson_server("--public-url", public, base="/ngrams/") as first,
-        lesson_server("--public-url", public, base="/ngrams/") as second,
-    ):
-        for documented, port in {":8080": front, ":8501": first.port, ":8502": second.port}.items():
-            config = config.replace(f"{documented};", f":{port};")
-        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
-        alone = "daemon off; master_process off; pid nginx.pid; events {}"
-        path = write("nginx.conf", f"{alone} http {{ access_log off; {folders} {config} }}")
-        with running(["nginx", "-p", tmp_path, "-c", path, "-e", "stderr"], front, "/ngrams/"):
-            serving = set()
-            for number in range(20):
-                me = visit("embed?part=widget&corpus=own", at=public)
-                me.upload({"mine.txt": f"learner number{number}".encode()})
-                me.sees(f"P(number{number} | learner)")
-                for replica in (first, second):
-                    connections = psutil.Process(replica.pid).net_connections()
-                    serving |= {
-                        replica.port for each in connections if each.status == "ESTABLISHED"
-                    }
-                if len(serving) == 2:
-                    break
-            assert len(serving) == 2
+def test_two_replicas_behind_the_documented_nginx(visit, replicas):
+    public, servers = replicas
+    serving = set()
+    for number in range(20):
+        me = visit("embed?part=widget&corpus=own", at=public)
+        me.upload({"mine.txt": f"learner number{number}".encode()})
+        me.sees(f"P(number{number} | learner)")
+        for replica in servers:
+            connections = psutil.Process(replica.pid).net_connections()
+            serving |= {replica.port for each in connections if each.status == "ESTABLISHED"}
+        if len(serving) == 2:
+            break
+    assert len(serving) == 2
+
+
+def test_a_room_behind_two_replicas(visit, replicas):
+    public, _ = replicas
+    teacher = visit("present", at=public)
+    code = open_room(teacher)
+    teacher.open("present?pose=possible")
+    phones = [phone(visit, public, code) for _ in range(6)]  # each is sent to either replica
+    for each in phones:
+        send(each, "12")
+    teacher.sees("6 of 6 answered")

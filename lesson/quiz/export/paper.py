@@ -29,7 +29,7 @@ def _mathml(latex: str) -> str:
     return tostring(element, "unicode").replace("&amp;#", "&#")
 
 
-_html = Markup(_mathml)
+html_of = Markup(_mathml)
 
 
 def worksheet(variants: Sequence[Quiz]) -> str:
@@ -54,10 +54,10 @@ def _seal(page: bytes) -> str:
 def _blank(question: Question) -> str:
     match key := question.key:
         case ChoiceKey():
-            choices = "".join(f"<li>{_html(choice.text)}</li>" for choice in key.choices)
+            choices = "".join(f"<li>{html_of(choice.text)}</li>" for choice in key.choices)
             return f'<ol type="a">{choices}</ol>'
         case RowKey():
-            labels = "".join(f"<th>{_html(label)}</th>" for label in key.labels)
+            labels = "".join(f"<th>{html_of(label)}</th>" for label in key.labels)
             return f"<table><tr>{labels}</tr><tr>{'<td>&nbsp;</td>' * len(key.labels)}</tr></table>"
     return f"<p>Answer: {'_' * 24}</p>"
 
@@ -66,16 +66,16 @@ def _solved(question: Question) -> str:
     answers = [str(key := question.key)]
     if isinstance(key, ChoiceKey):
         answers = [choice.text for choice in key.choices if choice.correct]
-    return f"<p><b>Answer: {' or '.join(map(_html, answers))}</b></p>{_html.solution(question)}"
+    return f"<p><b>Answer: {' or '.join(map(html_of, answers))}</b></p>{html_of.solution(question)}"
 
 
 def _page(variants: Sequence[Quiz], suffix: str, ending: Callable[[Question], str]) -> str:
     sections = []
     for number, quiz in enumerate(variants, 1):
-        title = _html(quiz.title) + (f", variant {number}" if len(variants) > 1 else "") + suffix
-        items = "\n".join(f"<li>{_html.question(q)}{ending(q)}</li>" for q in quiz.questions)
+        title = html_of(quiz.title) + (f", variant {number}" if len(variants) > 1 else "") + suffix
+        items = "\n".join(f"<li>{html_of.question(q)}{ending(q)}</li>" for q in quiz.questions)
         sections.append(
-            f"<section><h1>{title}</h1><div>{_html(quiz.description)}</div><ol>\n{items}\n</ol></section>"
+            f"<section><h1>{title}</h1><div>{html_of(quiz.description)}</div><ol>\n{items}\n</ol></section>"
         )
     return (
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">'

@@ -10,7 +10,6 @@ from lesson.counting import Searchable
 from lesson.options import MAX_N_IN_WIDGET, Options
 from lesson.pictures import heldout, live, markup, next_words, working
 from lesson.pictures.markup import Html, tag
-from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
 from lesson.support.memo import remembered
@@ -40,8 +39,9 @@ def widget() -> None:
     options, alphas = options.changed(n=n, alpha=1), tuple(sorted({*live.ALPHAS, alpha}))
 
     presenting = visit().page == "present"
-    if presenting and _awaiting_reveal():
-        _ask_for_a_prediction(options.add_alpha(counts))
+    if presenting and awaiting_reveal():
+        safe.show(tag("p.title", tag("b", "What comes next, and how surprised will the model be?")))
+        before_the_reveal()
         return
     left, right = st.columns([6, 5], gap="medium")
     with left, controls.explained():
@@ -80,16 +80,20 @@ def _question() -> dict[str, object]:
     return settings.among(name for name in settings.WIDGET if name != "word")
 
 
-def _awaiting_reveal() -> bool:
+def awaiting_reveal() -> bool:
     """Every change hides the results again, until the class has guessed."""
     return bool(settings.get("predict")) and passing().get("revealed") != _question()
 
 
-def _ask_for_a_prediction(model: AddAlpha) -> None:
-    asking = tag("p.title", tag("b", "What comes next, and how surprised will the model be?"))
-    safe.show(asking, working.small_corpus(model))
-    reveal = partial(passing().set, "revealed", _question())
-    st.button("Reveal", type="primary", shortcut="V", on_click=reveal)
+def reveal() -> None:
+    passing().set("revealed", _question())
+
+
+def before_the_reveal() -> None:
+    settings.open_on(shelf.TOY)
+    corpus = shelf.chosen(shelf.TOY)
+    lines = working.small_corpus(corpus.options.add_alpha(corpus.counts))
+    safe.show(lines or markup.small(corpus_controls.summary(corpus)))
 
 
 def _following(alphas: tuple[float, ...], *pictures: Html) -> Html:

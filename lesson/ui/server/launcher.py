@@ -19,6 +19,7 @@ from lesson.support.folders import ROOT
 from lesson.ui import internals, site
 from lesson.ui.hosting import Hosting, address
 from lesson.ui.server.compression import CompressedScripts
+from lesson.ui.server.phones import Phones
 
 
 def server_config(host: str, port: int | None, public_url: str | None) -> dict[str, Any]:
@@ -42,11 +43,22 @@ def server_config(host: str, port: int | None, public_url: str | None) -> dict[s
 def ingredients(hosting: Hosting) -> dict[str, Any]:
     """The arguments of `st.App`, for both ways of starting."""
     internals.forbid_address_lookups()
+    if (
+        sys.platform != "win32"
+    ):  # each phone holds a connection or two, and the usual limit is 1,024
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 8192 if most == resource.RLIM_INFINITY else min(8192, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
 
     def page() -> None:
         site.run(hosting)
 
-    return {"script_path": page, "middleware": [Middleware(CompressedScripts)]}
+    return {
+        "script_path": page,
+        "middleware": [Middleware(Phones, hosting.rooms), Middleware(CompressedScripts)],
+    }
 
 
 def launch(hosting: Hosting, host: str, port: int | None, open_browser: bool) -> None:
@@ -61,7 +73,7 @@ def launch(hosting: Hosting, host: str, port: int | None, open_browser: bool) ->
         local = address("127.0.0.1" if host in ("0.0.0.0", "::") else host, port)
         click.echo(f"The lesson is at {local}  (Ctrl+C stops it)")
         for reached in hosting.room_addresses(host, port):
-            click.echo(f"For the room: {reached}  (QR code: {local}present?part=room)")
+            click.echo(f"For the room: {reached}  (QR code: {local}present)")
         click.echo(hosting.who_can_reach(host))
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(local,), daemon=True).start()

@@ -7,7 +7,7 @@ Each write says how many the server had heard, and the browser refuses one made 
 from pydantic import BaseModel
 
 from lesson.quiz.progress import Record, read_record
-from lesson.ui.state.visit import Watched, mine, passing
+from lesson.ui.state.visit import Watched, mine, passing, visit
 
 _ANSWERS = ("quiz:", "practice:", "exam:")
 
@@ -58,21 +58,29 @@ def is_blocked() -> bool:
     return bool(passing().get("blocked"))
 
 
+class _Projected(Watched[str]):
+    """What is answered at the projector is the room's, not the teacher's own, and is not kept."""
+
+
+def _answers() -> Watched[str]:
+    return mine(_Projected) if visit().page == "present" else saved()
+
+
 def record(name: str) -> Record:
-    return read_record(saved().get(name)) or Record()
+    return read_record(_answers().get(name)) or Record()
 
 
-def keep(name: str, new: Record) -> None:
-    saved().set(name, new.model_dump_json())
+def keep(name: str, new: Record | None) -> None:
+    _answers().set(name, new.model_dump_json() if new else None)
 
 
 def records() -> tuple[dict[str, Record], int]:
     """Every answer, and how many more this release cannot read."""
-    found = {n: read_record(item) for n, item in saved().all().items() if n.startswith(_ANSWERS)}
+    found = {n: read_record(item) for n, item in _answers().all().items() if n.startswith(_ANSWERS)}
     readable = {name: each for name, each in found.items() if each}
     return readable, len(found) - len(readable)
 
 
 def forget(*prefixes: str) -> None:
-    for name in [name for name in saved().all() if name.startswith(prefixes)]:
-        saved().set(name, None)
+    for name in [name for name in _answers().all() if name.startswith(prefixes)]:
+        _answers().set(name, None)

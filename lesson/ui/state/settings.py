@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import Field, TypeAdapter, ValidationError
 
 from lesson.corpus.toml_files import Alpha, Counting
-from lesson.options import MAX_N_IN_WIDGET, READING
+from lesson.options import MAX_N_IN_WIDGET, READING, spelt
 from lesson.support.errors import quoted
 from lesson.ui.state.visit import Watched, mine
 
@@ -60,22 +60,26 @@ class _Settings(Watched[str]):
         self.set_aside: dict[str, str] = {}  # those made for the other default corpus
 
 
-def checked(address: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-    """The valid settings in an address, and what is wrong with the others."""
-    valid, problems = {}, []
-    for name, text in address.items():
+def faults(texts: Mapping[str, str]) -> dict[str, str]:
+    """What is wrong with each of these settings that has a bad value."""
+    found = {}
+    for name in [name for name in texts if name in _TYPES]:
         try:
-            if name in _TYPES:
-                parsed(name, text)
-                valid[name] = text
+            parsed(name, texts[name])
         except ValidationError as error:
             why = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input", "It")
-            why = why.split(", unable")[0].rstrip(".")
-            problems.append(
-                f"The address gives {name} as {quoted(text)}. {why}. "
-                "The usual value is used instead."
-            )
-    return valid, problems
+            found[name] = why.split(", unable")[0].rstrip(".")
+    return found
+
+
+def checked(address: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """The valid settings in an address, and what is wrong with the others."""
+    wrong = faults(address)
+    valid = {name: text for name, text in address.items() if name in _TYPES and name not in wrong}
+    return valid, [
+        f"The address gives {name} as {quoted(address[name])}. {why}. The usual value is used."
+        for name, why in wrong.items()
+    ]
 
 
 def read_address() -> list[str]:
@@ -113,8 +117,7 @@ def update(**values: object) -> None:
     """None returns a setting to its default."""
     settings = mine(_Settings)
     for name, value in values.items():
-        spelt = value is None or isinstance(value, str)
-        settings.set(name, value if spelt else str(value).lower().removesuffix(".0"))  # type: ignore[arg-type]
+        settings.set(name, None if value is None else spelt(value))
 
 
 def clear(*names: str) -> None:

@@ -26,7 +26,9 @@ def _set() -> None:
 def _exchange() -> None:
     own_text.finish()
     data = saved.saved().for_browser() | {"text": own_text.for_browser()}
-    scripts = browser.component("page.js", "live.js", "controls.js", "texts.js", "storage.js")
+    scripts = browser.component(
+        "page.js", "live.js", "controls.js", "presenter.js", "texts.js", "storage.js"
+    )
     scripts(key="storage", data=data, on_message_change=_hear, on_set_change=_set)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -44,26 +45,13 @@ class Asking:
             self.outcome("Change your answer and check again.")
 
     def reset(self) -> None:
-        saved.saved().set(self.name, None)
+        saved.keep(self.name, None)
         passing().set(f"hint:{self.name}", None)
 
-    def frame(
-        self, number: int | None, same_corpus: bool = False
-    ) -> st.delta_generator.DeltaGenerator:
-        question, box = self.question, st.container(border=True, key=f"question-{self.name}")
+    def frame(self, number: int | None, same_corpus: bool = False) -> Any:
+        box = st.container(border=True, key=f"question-{self.name}")
         with box:
-            lead = f"{number}. " if number else ""
-            shown: list[Html] = []
-            if isinstance(question.prompt, Markdown):
-                safe.write(Markdown((f"**{lead.strip()}** " if lead else "") + question.prompt))
-            else:
-                shown.append(tag("p", tag("b", lead), question.prompt))
-            if question.corpus or question.convention:
-                lines = tag("div.corpus", *(tag("div", line) for line in question.marked_corpus))
-                setting = [lines if question.corpus else Html(), markup.small(question.convention)]
-                shown += [markup.folded("The same corpus", *setting)] if same_corpus else setting
-            if shown:
-                safe.show(*shown)
+            show_question(self.question, number, same_corpus)
         return box
 
     def answer_field(self, disabled: bool = False) -> None:
@@ -135,6 +123,21 @@ def _precision(key: Key) -> str:
     if not isinstance(key, NumberKey):
         return ""
     return ", as a whole number" if key.is_count else f", as a fraction or to {key.precision}"
+
+
+def show_question(question: Question, number: int | None = None, same_corpus: bool = False) -> None:
+    lead = f"{number}. " if number else ""
+    shown: list[Html] = []
+    if isinstance(question.prompt, Markdown):
+        safe.write(Markdown((f"**{lead.strip()}** " if lead else "") + question.prompt))
+    else:
+        shown.append(tag("p", tag("b", lead), question.prompt))
+    if question.corpus or question.convention:
+        lines = tag("div.corpus", *(tag("div", line) for line in question.marked_corpus))
+        setting = [lines if question.corpus else Html(), markup.small(question.convention)]
+        shown += [markup.folded("The same corpus", *setting)] if same_corpus else setting
+    if shown:
+        safe.show(*shown)
 
 
 def show_grade(graded: Grade, if_unexplained: str = "") -> None:

@@ -1,0 +1,1 @@
+"""A lecture, and the room that answers back. It needs no Streamlit."""

@@ -1,0 +1,55 @@
+"""The class as a language model: its guesses are counts, smoothed as the n-gram's are."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lesson.experiments.examples import is_training_sentence
+from lesson.scoring import score
+from lesson.smoothing.add_alpha import AddAlpha, add_alpha
+from lesson.support.errors import LessonError, quoted
+from lesson.text.ids import FIRST_WORD
+
+MAX_WORDS = 15
+
+
+class Guesses(NamedTuple):
+    """The room's, for one word. None counts whatever is not one word of the corpus."""
+
+    votes: Counter[str | None]
+    model: AddAlpha
+
+    def probability(self, word: str) -> float:
+        total, model = self.votes.total(), self.model
+        return add_alpha(self.votes[word], total, model.alpha, model.vocabulary_size)  # type: ignore[no-any-return]
+
+
+def words_to_guess(model: AddAlpha, sentence: str) -> list[str]:
+    """The first is given; the room guesses the rest."""
+    words = model.counts.tokenizer.tokens(sentence)
+    if not 2 <= len(words) <= MAX_WORDS:
+        raise LessonError(f"field guess: give 2 to {MAX_WORDS} words; this has {len(words)}.")
+    if outside := [word for word in words if word not in model.counts.vocabulary]:
+        raise LessonError(f"field guess: {quoted(outside[0])} is not in the corpus. Reword it.")
+    if is_training_sentence(model.counts, words):
+        raise LessonError(
+            "field guess: the corpus holds this sentence. Use one that it has not seen."
+        )
+    if not model.alpha:
+        raise LessonError(
+            "field settings: one miss would make a perplexity infinite. Set alpha above 0."
+        )
+    return words
+
+
+def guesses(model: AddAlpha, answers: Iterable[str]) -> Guesses:
+    votes: Counter[str | None] = Counter()
+    for tokens in map(model.counts.tokenizer.tokens, answers):
+        known = len(tokens) == 1 and model.counts.vocabulary.ids(tokens)[0] >= FIRST_WORD
+        votes[tokens[0] if known else None] += 1
+    return Guesses(votes, model)
+
+
+def factors(model: AddAlpha, words: Sequence[str]) -> list[float]:
+    """The n-gram's, for each word but the first."""
+    return score(model, words).probabilities[1 : len(words)].tolist()  # type: ignore[no-any-return]

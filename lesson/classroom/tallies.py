@@ -1,0 +1,57 @@
+"""A room's answers, grouped by why they are what they are.
+
+No phone's own words reach a label: only numbers as we write them, choices and known causes.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from lesson.quiz.grading import exam_grade
+from lesson.quiz.question import ChoiceKey, Key, NumberKey
+from lesson.quiz.typed_numbers import Unreadable, read_number
+from lesson.support.figures import figure
+
+RIGHT, OTHER = "Right", "Other"
+_UNEXPLAINED = ", for no known reason"
+_GROUPS = 6
+
+
+class Group(NamedTuple):
+    label: str
+    answers: int
+    right: bool = False
+
+
+def tally(key: Key, answers: Iterable[str]) -> list[Group]:
+    """The right answers first, then the commonest causes. An answer has its likeliest one."""
+    found: Counter[str] = Counter()
+    for answer, times in Counter(answers).items():
+        found[_label(key, answer)] += times
+    if isinstance(key, ChoiceKey):
+        return [Group(c.text, found[c.text], c.correct) for c in key.choices]
+    right, other = found.pop(RIGHT, 0), found.pop(OTHER, 0)
+    # A number that nothing explains is worth showing only if several arrived at it.
+    shown = [
+        (label, times)
+        for label, times in found.most_common()
+        if times > 1 or not label.endswith(_UNEXPLAINED)
+    ]
+    groups = [Group(*each) for each in shown[: _GROUPS - 2]]
+    other += found.total() - sum(group.answers for group in groups)
+    return [Group(RIGHT, right, True), *groups, *([Group(OTHER, other)] if other else [])]
+
+
+def _label(key: Key, answer: str) -> str:
+    if isinstance(key, ChoiceKey):
+        return answer
+    graded = exam_grade(key, answer)
+    if graded.verdict == "correct":
+        return RIGHT
+    if graded.causes:
+        return graded.causes[0].summary
+    if isinstance(key, NumberKey):
+        with suppress(Unreadable):
+            return figure(float(read_number(answer, key.is_count).value)) + _UNEXPLAINED
+    return OTHER

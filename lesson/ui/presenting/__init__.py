@@ -1,0 +1,1 @@
+"""The projector: a lecture, one slide at a time, and its room."""

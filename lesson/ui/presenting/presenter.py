@@ -1,0 +1,162 @@
+"""The projector's page: where the lecture is, and the one key that moves it on."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Annotated, Any
+
+import streamlit as st
+from pydantic import Field
+
+from lesson.classroom.lecture import Lecture, Slide
+from lesson.classroom.rooms import Room
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
+from lesson.quiz.practice import TITLES
+from lesson.support.errors import LessonError
+from lesson.ui import catalogue
+from lesson.ui.parts import widget
+from lesson.ui.parts.part import Part
+from lesson.ui.presenting import room as rooms
+from lesson.ui.presenting import slides
+from lesson.ui.presenting.lectures import ROOM, load_lecture
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import passing, visit
+from lesson.ui.views import browser, controls, safe
+
+_Place = Annotated[int, Field(ge=1, le=999)]
+# `part` and `pose` show something in place of the slide; `step` counts the widget's slides alone.
+settings.declare(slide=_Place, beat=_Place, step=_Place, part=str, predict=bool)
+settings.declare(pose=settings.one_of(TITLES), variant=settings.Seed)
+_ASIDE = ("step", "part", "pose", "variant", "beat")
+
+
+def _open(lecture: Lecture, number: int, last_beat: bool = False) -> None:
+    slide = lecture.slides[number - 1]
+    part = catalogue.parts(lecture.folders).get(slide.part or "")
+    settings.clear(*_ASIDE, "predict", *settings.WIDGET, *(part.settings if part else ()))
+    if part:
+        settings.open_on(shelf.LARGE if part.page in ("smoothing", "generate") else shelf.TOY)
+        settings.clear(*part.settings)
+        settings.update(**slide.spelt_settings)
+    # The last beat is whichever the slide turns out to have.
+    settings.update(slide=number, beat=999 if last_beat else None)
+
+
+def _arrive(lecture: Lecture) -> None:
+    """A link may name a slide without that slide's settings."""
+    linked, numbered = settings.chosen(), list(enumerate(lecture.slides, 1))
+    part = linked.get("part")
+    if step := settings.get("step"):
+        with_widget = [number for number, slide in numbered if slide.part == "widget"] or [1]
+        number, part = (
+            with_widget[min(step, len(with_widget)) - 1],
+            None if part == "widget" else part,
+        )
+    else:
+        showing = [number for number, slide in numbered if part and slide.part == part]
+        number = settings.get("slide") or next(iter(showing), 1)
+    number = min(number, len(numbered))
+    if not (part or "pose" in linked) and (step or "slide" in linked or "predict" not in linked):
+        _open(lecture, number)
+        if step or "slide" in linked:
+            settings.update(**linked | {"step": None, "part": None, "predict": None})
+    elif not part and "pose" not in linked:
+        part = "widget"
+    settings.update(slide=number, part=part, step=None)
+
+
+def _current(lecture: Lecture) -> tuple[int, Slide]:
+    number = min(settings.get("slide", 1), len(lecture.slides))
+    if topic := settings.get("pose"):
+        return number, Slide(heading=TITLES[topic], topic=topic, seed=settings.get("variant", 1))
+    if part := settings.get("part"):
+        known = catalogue.parts(lecture.folders).get(part)
+        return number, Slide(heading=known.title if known else "Join on your phone", part=part)
+    return number, lecture.slides[number - 1]
+
+
+def _beat(slide: Slide) -> tuple[int, int]:
+    try:
+        last = slides.beats(slide) - 1
+    except LessonError:  # the slide says so, and the lecture can go on
+        last = 0
+    return min(settings.get("beat", 0), last), last
+
+
+def _move(lecture: Lecture, by: int, reveal_only: bool = False) -> None:
+    number, slide = _current(lecture)
+    beat, last = _beat(slide)
+    aside = slide is not lecture.slides[number - 1]
+    if by > 0 and slide.part == "widget" and widget.awaiting_reveal():
+        widget.reveal()
+    elif 0 <= beat + by <= last and not (reveal_only and beat % 2):
+        settings.update(beat=beat + by or None)
+    elif reveal_only:
+        return
+    elif aside and by < 0:
+        _open(lecture, number, last_beat=True)
+    elif 1 <= number + by <= len(lecture.slides):
+        _open(lecture, number + by, last_beat=by < 0)
+
+
+def _aside(**wanted: object) -> None:
+    settings.clear(*_ASIDE)
+    settings.update(**wanted)
+
+
+def present(home: Any) -> None:
+    browser.style("presenter.css")
+    hosting, room = visit().hosting, rooms.my_room()
+    try:
+        lecture = load_lecture(hosting.lecture, hosting.folders)
+    except LessonError as error:
+        safe.problem(f"The lecture cannot be shown until its file is mended.\n{error}")
+        return
+    parts = catalogue.parts(hosting.folders)
+    if (name := settings.get("part", ROOM)) not in (ROOM, *parts):
+        safe.problem(catalogue.no_such_part(name))
+        settings.clear("part")
+    if not passing().get("presenting"):
+        passing().set("presenting", True)
+        _arrive(lecture)
+    number, slide = _current(lecture)
+    beat, last = _beat(slide)
+    settings.update(beat=beat or None)
+    with st.container(horizontal=True, vertical_alignment="center", key="presenter-bar"):
+        safe.show(tag("h1", slide.heading))
+        if room and slide.part != ROOM:
+            with st.container(width="content"):
+                safe.show(rooms.badge(room))
+        if settings.get("part") == "widget":
+            controls.setting(st.toggle, "Predict, then reveal", "predict", False)
+        with st.popover(f"{number} / {len(lecture.slides)}", key="menu", on_change="rerun"):
+            if st.session_state["menu"]:
+                _menu(lecture, parts, room, home)
+        st.button("Back", key="back", on_click=_move, args=(lecture, -1))
+        st.button("Reveal", key="reveal", on_click=_move, args=(lecture, 1, True))
+        ahead = "Reveal" if beat < last and not beat % 2 else "Next"
+        st.button(ahead, key="forward", type="primary", on_click=_move, args=(lecture, 1))
+    with st.container(key="slide"), controls.explained():
+        slides.draw(lecture, slide, beat, room)
+
+
+def _menu(lecture: Lecture, parts: dict[str, Part], room: Room | None, home: Any) -> None:
+    def offer(label: str, titles: Mapping[Any, str], act: Callable[[Any], None]) -> None:
+        controls.pick(st.selectbox, label, label, None, titles, act, placeholder="Choose")
+
+    safe.show(markup.small("N or Page Down asks, reveals and goes on. B or Page Up goes back."))
+    titles = {n: f"{n}. {slide.heading}" for n, slide in enumerate(lecture.slides, 1)}
+    offer("Go to a slide", titles, partial(_open, lecture))
+    titles_of_parts = {ROOM: "Join on your phone"} | {n: part.title for n, part in parts.items()}
+    offer("Show a part", titles_of_parts, lambda name: _aside(part=name))
+    offer(
+        "Pose a fresh question",
+        TITLES,
+        lambda topic: _aside(pose=topic, variant=secrets.randbelow(10**6)),
+    )
+    if room:
+        rooms.tools(room)
+    data = lecture.path.read_bytes
+    st.download_button("Download this lecture, to edit", data, "lecture.toml", on_click="ignore")
+    st.page_link(home, label="Exit")

@@ -1,0 +1,186 @@
+"""One slide at one beat. An even beat asks, and the odd one after it reveals."""
+
+import streamlit as st
+
+from lesson.classroom import phone_view
+from lesson.classroom.guessing import Guesses, factors, guesses, words_to_guess
+from lesson.classroom.lecture import Lecture, Slide
+from lesson.classroom.rooms import Room, Round
+from lesson.classroom.tallies import OTHER
+from lesson.notation import gram
+from lesson.pictures import bars, markup
+from lesson.pictures.markup import Html, tag
+from lesson.quiz.question import ChoiceKey, Markdown, Question
+from lesson.scoring import perplexity_of
+from lesson.smoothing.add_alpha import AddAlpha
+from lesson.support import figures
+from lesson.text.tokens import START_MARKER, visible
+from lesson.ui import catalogue
+from lesson.ui.parts import widget
+from lesson.ui.presenting import room as rooms
+from lesson.ui.presenting.lectures import ROOM, guessing_model
+from lesson.ui.state import settings, shelf
+from lesson.ui.state.visit import visit
+from lesson.ui.views import questions, safe
+
+_WORDS_SHOWN = 6
+
+
+def beats(slide: Slide) -> int:
+    if slide.guess:
+        return 2 * len(_sentence(slide)[1]) - 1  # each word but the first, and then the verdict
+    return 2 if slide.ask or slide.answer or slide.quiz or slide.topic else 1
+
+
+def _sentence(slide: Slide) -> tuple[AddAlpha, list[str]]:
+    model = guessing_model(slide, shelf.bundled(slide.spelt_settings.get("corpus", shelf.LARGE)))
+    return model, words_to_guess(model, slide.guess or "")
+
+
+def draw(lecture: Lecture, slide: Slide, beat: int, room: Room | None) -> None:
+    revealed, question = beat == beats(slide) - 1, lecture.question(slide)
+    for name, text in (
+        ("text", slide.text),
+        ("ask", slide.ask),
+        ("answer", slide.answer if revealed else ""),
+    ):
+        if text:
+            with st.container(key=f"slide-{name}"):
+                safe.write(Markdown(text))
+    if question:
+        _question(slide, question, revealed, room)
+    elif slide.guess:
+        _guess(slide, beat, room)
+    else:
+        if room:
+            said = slide.text, slide.ask, slide.answer if revealed else ""
+            room.show(phone_view.of_slide(slide.heading, *said), revealed)
+        if slide.part:
+            part(slide.part, revealed, room)
+
+
+def part(name: str, revealed: bool, room: Room | None) -> None:
+    if name == ROOM:
+        rooms.invitation(room)
+    elif not revealed:
+        if name == "widget":
+            widget.before_the_reveal()
+    elif catalogue.corpus_bar(catalogue.parts(visit().hosting.folders)[name].page):
+        catalogue.show(name)
+
+
+def _question(slide: Slide, question: Question, revealed: bool, room: Room | None) -> None:
+    name = f"{slide.quiz} {slide.question}" if slide.quiz else question.id
+    name = f"{name}: {question.prompt}"
+    if room:
+        room.show(phone_view.of_question(name, question), revealed)
+    left, right = st.columns(2, gap="medium") if revealed else (st.container(), st.container())
+    with left:
+        questions.show_question(question)
+        if isinstance(question.key, ChoiceKey):
+            st.markdown(
+                "\n".join(f"- {safe.label(choice.text)}" for choice in question.key.choices)
+            )
+    with right:
+        if room and not revealed:
+            rooms.heads(room)
+        elif room:
+            asked = room.rounds_of(name)
+            for number, each in list(enumerate(asked, 1))[-2:]:
+                safe.show(_tally(each, f"Round {number}: " if len(asked) > 1 else ""))
+            st.button("Ask again", on_click=settings.clear, args=("beat",))
+    if revealed:
+        with left if room else right:
+            questions.show_solution(question)
+
+
+def _tally(asked: Round, title: str) -> Html:
+    answers = asked.texts()
+    rows = [
+        tag(
+            "li",
+            tag("b", f"{figures.to_places(100 * times / len(answers), 0)}%"),
+            " ",
+            tag("span", "✓ " if right else "", label),
+            bars.piece("right" if right else "zero", [times], len(answers)),
+        )
+        for label, times, right in (asked.prompt.groups(answers) if answers else [])
+    ]
+    heading = tag("p", tag("b", title), figures.counted(len(answers), "answer"))
+    return markup.join([heading, tag("ul.causes", *rows)])
+
+
+def _guess(slide: Slide, beat: int, room: Room | None) -> None:
+    model, words = _sentence(slide)
+    place, revealed, label = beat // 2 + 1, bool(beat % 2), model.counts.tokenizer.label
+
+    def votes(at: int) -> Guesses:
+        asked = room.rounds_of(phone_view.of_guess(model, words, at).name) if room else []
+        return guesses(model, asked[-1].texts() if asked and asked[-1].revealed else [])
+
+    if place == len(words):
+        if room:
+            room.show(phone_view.of_slide(slide.heading), True)
+        safe.show(_verdict(model, words, list(map(votes, range(1, len(words))))))
+        return
+    if room:
+        room.show(phone_view.of_guess(model, words, place), revealed)
+    word = words[place]
+    safe.show(tag("p.sentence", label(words[:place]), " ", tag("mark", word) if revealed else "…"))
+    if not revealed:
+        if room:
+            rooms.heads(room)
+        return
+    prediction = model.next([START_MARKER, *words[:place]])
+    counted = {
+        row.token: row.count for row in [*prediction.top(_WORDS_SHOWN), prediction.row(word)]
+    }
+    theirs = votes(place).votes
+    guessed = {token: times for token, times in theirs.most_common() if token}
+    sides = [(f"The {gram(prediction.effective_n)}", counted, prediction.context_count)]
+    if theirs:
+        sides.insert(0, ("The class", guessed, theirs.total()))
+    safe.show(tag("div.pair", *(_side(*side, word) for side in sides)))
+
+
+def _side(title: str, counts: dict[str, int], total: int, word: str) -> Html:
+    shown = dict([*counts.items()][:_WORDS_SHOWN]) | {word: counts.get(word, 0)}
+    rows = [
+        bars.row(
+            visible(token),
+            [bars.piece("counted", [times], total or 1)],
+            f"{times:,} / {total:,}",
+            kind="chosen" if token == word else "",
+        )
+        for token, times in [*shown.items(), (OTHER, total - sum(shown.values()))]
+    ]
+    return tag("div", tag("p.title", tag("b", title)), bars.chart(title, rows, 1))
+
+
+def _verdict(model: AddAlpha, words: list[str], votes: list[Guesses]) -> Html:
+    """Over the words that the room guessed; over all of them, if it guessed none."""
+    everything = list(zip(words[1:], votes, factors(model, words), strict=True))
+    played = [each for each in everything if each[1].votes]
+    sides = {f"The {gram(model.n or 0)}": [factor for *_, factor in played or everything]}
+    if played:
+        sides = {"The class": [guessed.probability(word) for word, guessed, _ in played], **sides}
+    rows = [[name, *map(figures.probability, each)] for name, each in sides.items()]
+    return markup.join(
+        [
+            tag("p.sentence", model.counts.tokenizer.label(words)),
+            markup.headlines(
+                *(
+                    (f"{name}'s perplexity", figures.perplexity(perplexity_of(each)))
+                    for name, each in sides.items()
+                )
+            ),
+            markup.table(
+                "Factors", ["factors", *(word for word, *_ in played or everything)], rows
+            ),
+            markup.small(
+                f"Each factor is (count + α) / (total + α|V|), with α = "
+                f"{figures.plain(model.alpha)} and |V| = {model.vocabulary_size:,}. "
+                "A guess is one count."
+            ),
+        ]
+    )

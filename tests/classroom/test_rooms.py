@@ -1,0 +1,95 @@
+import json
+import time
+
+import pytest
+
+import lesson
+from lesson.classroom import phone_view, rooms
+from lesson.classroom.rooms import Refusal, Rooms
+from lesson.classroom.tallies import tally
+from lesson.pictures.markup import asset
+from lesson.quiz.library import load_quiz
+from lesson.quiz.solving.probabilities import probability_key
+
+EXAM, CHECK = (load_quiz(name).questions for name in ("exam", "check-yourself"))
+
+
+def asking(question):
+    room = Rooms().open()
+    room.show(phone_view.of_question("q", question), revealed=False)
+    return room
+
+
+def refusal(act, *arguments):
+    with pytest.raises(Refusal) as refused:
+        act(*arguments)
+    return refused.value.status
+
+
+def test_answers_are_grouped_by_cause():
+    key = probability_key(lesson.load("wiki"), "the", "cat")  # (3 + 1) / (10 + 9)
+    answers = ["4/19"] * 5 + ["0.211", "4/10", "0.4", "4/11", "0.777", "0.777", "0.888"]
+    assert [group[:2] for group in tally(key, answers)] == [
+        ("Right", 6),
+        ("α was added on top, but nothing was added below.", 2),
+        ("0.777, for no known reason", 2),
+        ("α was added below only once.", 1),
+        ("Other", 1),
+    ]
+
+
+def test_free_text_is_only_counted():
+    groups = tally(CHECK[4].key, ["perplexity", "something rude", "something rude"])
+    assert [group[:2] for group in groups] == [("Right", 1), ("Other", 2)]
+
+
+@pytest.mark.parametrize("question", [*EXAM, *CHECK])
+def test_a_phone_is_told_nothing_of_the_key_before_the_reveal(question):
+    room = asking(question)
+    assert room.seen_by("ann").keys() == {
+        "version",
+        "html",
+        "round",
+        "serial",
+        "answer",
+        "fields",
+        "choices",
+    }
+    assert question.solution[-1] not in json.dumps(room.seen_by("ann"), ensure_ascii=False)
+    room.show(room.prompt, revealed=True)
+    assert "Solution" in room.seen_by("ann")["feedback"]
+
+
+def test_an_answer_counts_once_however_it_arrives():
+    room = asking(EXAM[1])
+    for serial, text in [(1, "0.1"), (3, "0.3"), (2, "0.2"), (3, "0.3")]:
+        room.answer("ann", 1, serial, text)
+    room.show(room.prompt, revealed=True)
+    room.answer("ann", 1, 3, "0.3")
+    assert refusal(room.answer, "ann", 1, 4, "2/3") == 409
+    room.show(room.prompt, revealed=False)
+    assert refusal(room.answer, "bob", 1, 1, "2/3") == 409
+    assert [each.texts() for each in room.rounds] == [["0.3"], []]
+
+
+def test_the_limits(monkeypatch):
+    monkeypatch.setattr(rooms, "MAX_PHONES", 2)
+    room = asking(EXAM[1])
+    assert refusal(room.answer, "ann", 1, 1, "1" * 101) == 413
+    assert refusal(asking(EXAM[3]).answer, "ann", 1, 1, "rude") == 422
+    for serial in range(1, 11):
+        room.answer("bob", 1, serial, "1")
+    assert refusal(room.answer, "bob", 1, 11, "2") == 429
+    assert refusal(room.enter, "cat") == 403
+    assert len(asset("join.html").encode()) <= 50_000
+
+
+def test_rooms_are_few_and_end_when_idle_and_obey_their_opener_alone():
+    server = Rooms()
+    first, *_ = (server.open() for _ in range(rooms.MAX_ROOMS))
+    with pytest.raises(lesson.LessonError, match="limit of 50 rooms"):
+        server.open()
+    assert server.steered_with(first.code, first.secret) is first
+    assert server.steered_with(first.code, "é") is None
+    first.used = time.monotonic() - rooms.IDLE - 1
+    assert server.open() and first.ended and not server.find(first.code)
