@@ -77,18 +77,33 @@ class Oracle:
     def _below(self, method, h, w, *more):
         return method(h[1:], w, *more) if h else Fraction(1, len(self.V))
 
-    def katz(self, h, w, d=Fraction(3, 4)):
+    def backoff(self, h, w, d=Fraction(3, 4)):
         after = self.followers(h)
         if not after:
-            return self._below(self.katz, h, w, d)
+            return self._below(self.backoff, h, w, d)
         if not h:
             return (max(after[w] - d, 0) + d * len(after) / len(self.V)) / after.total()
         if len(after) == len(self.V):
             return Fraction(after[w], after.total())
         if after[w]:
             return (after[w] - d) / after.total()
-        unseen = 1 - sum(self._below(self.katz, h, seen, d) for seen in after)
-        return d * len(after) / after.total() * self._below(self.katz, h, w, d) / unseen
+        unseen = 1 - sum(self._below(self.backoff, h, seen, d) for seen in after)
+        return d * len(after) / after.total() * self._below(self.backoff, h, w, d) / unseen
+
+    def katz(self, h, w):
+        after = self.followers(h)
+        if not after:
+            return self.katz(h[1:], w)
+        if h and len(after) == len(self.V):
+            return Fraction(after[w], after.total())
+        kept = {x: katz_count(c, self.grams(len(h) + 1)) for x, c in after.items()}
+        total = after.total() + (sum(kept.values()) == after.total())
+        left = 1 - Fraction(sum(kept.values()), total)
+        if not h:
+            return Fraction(kept.get(w, 0), total) + left / len(self.V)
+        if after[w]:
+            return Fraction(kept[w], total)
+        return left * self.katz(h[1:], w) / sum(self.katz(h[1:], x) for x in self.V if not after[x])
 
     def witten_bell(self, h, w):
         after, below = self.followers(h), self._below(self.witten_bell, h, w)
@@ -119,6 +134,17 @@ class Oracle:
             for place in range(self.start, len(padded)):
                 w = padded[place]
                 yield probability(self.context(padded[:place], n), w) if w in self.V else 0
+
+
+def katz_count(c, counts):
+    N = Counter(counts.values())
+    if c > 5:
+        return c
+    if 6 * N[6] < N[1]:
+        turing, common = Fraction((c + 1) * N[c + 1], N[c]), Fraction(6 * N[6], N[1])
+        if 0 < (d := (turing / c - common) / (1 - common)) <= 1:
+            return d * c
+    return c - Fraction(3, 4)
 
 
 def estimated_discounts(counts):

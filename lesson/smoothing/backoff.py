@@ -16,7 +16,7 @@ class Backoff(Recursive):
     """
 
     name = "backoff"
-    title = "Katz back-off"
+    title = "Back-off"
     formula = (
         r"P(w \mid h) = \begin{cases} (c(h\,w) - d) / c(h) & \text{if seen} \\ "
         r"\beta(h)\,P(w \mid h') & \text{if not} \end{cases}"

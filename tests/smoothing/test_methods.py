@@ -22,7 +22,8 @@ def lambdas(n):
 ORACLES = {
     "add-alpha": lambda o, n: lambda h, w: o.add_alpha(h, w, 1),
     "stupid-backoff": lambda o, n: o.stupid,
-    "backoff": lambda o, n: o.katz,
+    "backoff": lambda o, n: o.backoff,
+    "katz": lambda o, n: o.katz,
     "interpolation": lambda o, n: lambda h, w: o.interpolated(h, w, lambdas(n)),
     "witten-bell": lambda o, n: o.witten_bell,
     "absolute-discounting": lambda o, n: lambda h, w: o.discounted(h, w, n, False, False),
