@@ -1,21 +1,37 @@
-"""What courses disagree on: the markers, the size of V, and the length in perplexity."""
+"""What courses disagree on: the markers, the size of V, and what a perplexity is over."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-ConventionName = Literal["wiki", "exam", "textbook", "open"]
-VocabularyRule = Literal["predicted", "words", "markers"]
+ConventionName = Literal["wiki", "exam", "textbook", "open", "nltk"]
+VocabularyRule = Literal["predicted", "words", "markers", "all"]
 LengthRule = Literal["predicted", "words", "padded"]
 
 VOCABULARY_RULES: dict[VocabularyRule, str] = {
     "predicted": "every token that can come next",
     "words": "the words alone",
     "markers": "the words and both markers",
+    "all": "the words, both markers and <unk>",
 }
 LENGTH_RULES: dict[LengthRule, str] = {
     "predicted": "the tokens scored",
     "words": "the words alone",
     "padded": "the tokens scored and one <s> a sentence",
+}
+# Each switch when it is off, and when it is on.
+MEANINGS = {
+    "start": ("there is no <s>", "each sentence starts with <s>"),
+    "end": ("there is no </s>", "each sentence ends with </s>"),
+    "unknown": ("V has no <unk>", "V also holds <unk>"),
+    "pad_start": ("a sentence has one <s>", "a sentence has n − 1 of <s>"),
+    "pad_end": ("a sentence has one </s>", "a sentence has n − 1 of </s>, and each is scored"),
+    "count_start": ("the unigram does not count <s>", "the unigram counts <s>"),
+    "skip_opening": (
+        "every token is scored",
+        "opening tokens that lack a full context are not scored",
+    ),
 }
 
 
@@ -26,16 +42,51 @@ class Convention:
     unknown: bool = True  # <unk> stands for every word outside the training text
     vocabulary: VocabularyRule = "predicted"
     length: LengthRule = "predicted"
+    pad_start: bool = False
+    pad_end: bool = False
+    count_start: bool = False
+    skip_opening: bool = False
+
+    def at_order(self, n: int | None) -> Convention:
+        """A unigram model that pads with n − 1 markers has none."""
+        if n != 1 or not (self.pad_start or self.pad_end):
+            return self
+        start, end = self.start and not self.pad_start, self.end and not self.pad_end
+        vocabulary = (
+            "predicted" if self.vocabulary == "all" and not (start or end) else self.vocabulary
+        )
+        return replace(
+            self, start=start, end=end, vocabulary=vocabulary, pad_start=False, pad_end=False
+        )
+
+    def markers(self, n: int | None) -> tuple[int, int]:
+        """How many of `<s>`, and of `</s>`, stand around a sentence."""
+        many = n - 1 if n else 1
+        starts, ends = many if self.pad_start else 1, many if self.pad_end else 1
+        return starts if self.start else 0, ends if self.end else 0
 
     def vocabulary_size(self, words: int) -> int:
         """|V|, for a corpus with this many different words."""
-        extra = {"predicted": self.end + self.unknown, "words": 0, "markers": 2}
+        extra = {"predicted": self.end + self.unknown, "words": 0, "markers": 2, "all": 3}
         return words + extra[self.vocabulary]
 
-    def text_length(self, words: int, sentences: int) -> int:
+    def text_length(self, scored: int, words: int, sentences: int) -> int:
         """The m of perplexity."""
-        extra = {"predicted": self.end, "words": 0, "padded": self.end + 1}
-        return words + sentences * extra[self.length]
+        return {"predicted": scored, "words": words, "padded": scored + sentences}[self.length]
+
+    def meaning(self, switch: str) -> str:
+        if switch == "vocabulary":
+            return f"|V| counts {VOCABULARY_RULES[self.vocabulary]}"
+        if switch == "length":
+            return f"m counts {LENGTH_RULES[self.length]}"
+        return MEANINGS[switch][bool(getattr(self, switch))]
+
+    def _unusual(self) -> list[str]:
+        return [self.meaning(s) for s in SWITCHES[3:] if getattr(self, s) != getattr(Convention, s)]
+
+    @property
+    def name(self) -> str:
+        return next((name for name, preset in PRESETS.items() if preset == self), "custom")
 
     def in_words(self, unit: str = "word") -> str:
         """
@@ -48,14 +99,12 @@ class Convention:
             (False, True): "Each sentence ends with </s>, and has no start marker.",
             (True, True): "Each sentence starts with <s> and ends with </s>.",
         }[self.start, self.end]
-        extra = [name for name, used in (("</s>", self.end), ("<unk>", self.unknown)) if used]
-        members = f", with {' and '.join(extra)}" if extra else ""
-        parts = [markers, f"The vocabulary V is the different {unit}s{members}."]
-        if self.vocabulary != "predicted":
-            parts.append(f"|V| counts {VOCABULARY_RULES[self.vocabulary]}.")
-        if self.length != "predicted":
-            parts.append(f"Perplexity's m counts {LENGTH_RULES[self.length]}.")
-        return " ".join(parts)
+        members = f", with {' and '.join(self._extra())}" if self._extra() else ""
+        unusual = f" Also, {'; '.join(self._unusual())}." if self._unusual() else ""
+        return f"{markers} The vocabulary V is the different {unit}s{members}.{unusual}"
+
+    def _extra(self) -> list[str]:
+        return [name for name, used in (("</s>", self.end), ("<unk>", self.unknown)) if used]
 
     def __str__(self) -> str:
         """
@@ -68,23 +117,15 @@ class Convention:
             (False, True): "</s> but no <s>",
             (True, True): "<s> and </s>",
         }[self.start, self.end]
-        members = [
-            "the tokens seen",
-            *(["</s>"] if self.end else []),
-            *(["<unk>"] if self.unknown else []),
-        ]
-        parts = [markers, "V is " + " + ".join(members)]
-        if self.vocabulary != "predicted":
-            parts.append(f"|V| counts {VOCABULARY_RULES[self.vocabulary]}")
-        if self.length != "predicted":
-            parts.append(f"m counts {LENGTH_RULES[self.length]}")
-        name = next((name for name, preset in PRESETS.items() if preset == self), "custom")
-        return f"{name}: {'; '.join(parts)}"
+        members = "V is " + " + ".join(["the tokens seen", *self._extra()])
+        return f"{self.name}: {'; '.join([markers, members, *self._unusual()])}"
 
 
+SWITCHES = tuple(field.name for field in fields(Convention))
 PRESETS: dict[ConventionName, Convention] = {
     "wiki": Convention(start=False, end=False, unknown=False),
     "exam": Convention(start=True, end=False, unknown=False),
     "textbook": Convention(start=True, end=True, unknown=False),
     "open": Convention(start=True, end=True, unknown=True),
+    "nltk": Convention(vocabulary="all", pad_start=True, pad_end=True, count_start=True),
 }

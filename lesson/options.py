@@ -5,12 +5,19 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, get_args
 
-from lesson.conventions import PRESETS, Convention, ConventionName, LengthRule, VocabularyRule
+from lesson.conventions import (
+    PRESETS,
+    SWITCHES,
+    Convention,
+    ConventionName,
+    LengthRule,
+    VocabularyRule,
+)
 from lesson.counting import Searchable
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Tuning
-from lesson.support.errors import LessonError
+from lesson.support.errors import LessonError, quoted
 from lesson.text.ids import Text
 from lesson.text.sentences import Split
 from lesson.text.tokens import Kind, Tokenizer
@@ -25,6 +32,15 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "length": get_args(LengthRule),
     "smoothing": tuple(METHODS),
 }
+
+
+def weights_in(typed: str) -> tuple[float, ...] | None:
+    try:
+        return tuple(map(float, typed.replace(",", " ").split())) or None
+    except ValueError:
+        raise LessonError(
+            f"{quoted(typed)} is not a list of weights such as 0.6 0.3 0.1."
+        ) from None
 
 
 def spelt(value: object) -> str:
@@ -42,8 +58,14 @@ class Options:
     start: bool | None = None  # None leaves a switch as the convention has it
     end: bool | None = None
     unknown: bool | None = None
-    vocabulary: VocabularyRule = "predicted"
-    length: LengthRule = "predicted"
+    vocabulary: VocabularyRule | None = None
+    length: LengthRule | None = None
+    pad_start: bool | None = None
+    pad_end: bool | None = None
+    count_start: bool | None = None
+    skip_opening: bool | None = None
+    min_count: int = 1  # rarer training words become <unk>
+    shuffle: int | None = None  # a seed: hold out a random tenth of the sentences
     n: int | Literal["inf"] = 2
     smoothing: str = AddAlpha.name
     alpha: float = 1
@@ -52,15 +74,14 @@ class Options:
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
+            if getattr(self, name) not in (*choices, None):
                 raise LessonError(f"{name} must be one of: {', '.join(choices)}.")
 
     def changed(self, **changes: Any) -> Options:
         """With these settings; None means no change. A new convention resets its switches."""
         changes = {name: value for name, value in changes.items() if value is not None}
         if "convention" in changes:
-            switches = {"start": None, "end": None, "unknown": None}
-            changes = switches | {"vocabulary": "predicted", "length": "predicted"} | changes
+            changes = dict.fromkeys(SWITCHES) | changes
         return replace(self, **changes)
 
     @property
@@ -73,7 +94,8 @@ class Options:
     def reading(self) -> Options:
         """Only the options that decide the tokens: corpora that share them share their counts."""
         tokenizer = self.tokenizer
-        return Options(tokenizer.kind, tokenizer.keep_case, tokenizer.punctuation, self.split)
+        cut = tokenizer.kind, tokenizer.keep_case, tokenizer.punctuation, self.split
+        return Options(*cut, min_count=self.min_count, shuffle=self.shuffle)
 
     def as_settings(self) -> dict[str, str]:
         """The options of an add-α model, as the page's address spells them."""
@@ -87,14 +109,8 @@ class Options:
     @property
     def full_convention(self) -> Convention:
         """The named convention, with the switches applied."""
-        preset = PRESETS[self.convention]
-        return Convention(
-            preset.start if self.start is None else self.start,
-            preset.end if self.end is None else self.end,
-            preset.unknown if self.unknown is None else self.unknown,
-            self.vocabulary,
-            self.length,
-        )
+        switches = {name: value for name in SWITCHES if (value := getattr(self, name)) is not None}
+        return replace(PRESETS[self.convention], **switches)
 
     @property
     def fixed_n(self) -> int | None:

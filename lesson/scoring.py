@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from lesson.conventions import Convention
+from lesson.counting import Searchable
 from lesson.frequencies import training_tallies
 from lesson.smoothing.add_alpha import AddAlpha, add_alpha
 from lesson.smoothing.model import Model, Step
@@ -35,7 +37,9 @@ class Score:
 
     @property
     def length(self) -> int:
-        return self.model.convention.text_length(self.text.word_count, len(self.text.starts))
+        return self.model.convention.text_length(
+            len(self.places), self.text.word_count, len(self.text.starts)
+        )
 
     @cached_property
     def log10s(self) -> Floats:
@@ -49,6 +53,11 @@ class Score:
     @property
     def perplexity(self) -> float:
         return perplexity(self.log10_probability, self.length)
+
+    @property
+    def cross_entropy(self) -> float:
+        """In bits a token."""
+        return math.log2(self.perplexity)
 
     @property
     def perplexity_known(self) -> float | None:
@@ -75,7 +84,8 @@ class Score:
         place = int(self.places[factor])
         start = self.text.starts[np.searchsorted(self.text.starts, place) - 1]
         *before, token = self.text.vocabulary.spell(self.text.ids[start : place + 1].tolist())
-        return before, token
+        further_ends = factor - int(np.searchsorted(self.places, place))
+        return before + [token] * further_ends, token
 
     def steps(self, factor: int) -> list[Step]:
         return self.model.steps(*self.token(factor))
@@ -121,9 +131,7 @@ class Total(NamedTuple):
 
 def totals_by_alpha(scored: Score, alphas: Sequence[float]) -> list[Total]:
     """An add-α score under other αs. The text is counted only once."""
-    model = cast(AddAlpha, scored.model)
-    ids = _translated(scored.text, model.counts.vocabulary)
-    counts, totals = (each[scored.places] for each in model.text_counts(scored.text, ids))
+    model, (counts, totals) = scored.model, _factor_counts(scored)
     found = []
     for alpha in alphas:
         with np.errstate(invalid="ignore"):
@@ -133,6 +141,12 @@ def totals_by_alpha(scored: Score, alphas: Sequence[float]) -> list[Total]:
             Total(each.log10_probability, each.perplexity, each.perplexity_known, each.zeros)
         )
     return found
+
+
+@remembered(1)
+def _factor_counts(scored: Score) -> tuple[Ints, Ints]:
+    ids = _translated(scored.text, scored.model.counts.vocabulary)
+    return cast(AddAlpha, scored.model).text_counts(scored.text, ids, scored.places)
 
 
 def _possible(model: Model, probabilities: Floats, outside: NDArray[np.bool_]) -> Floats:
@@ -146,14 +160,20 @@ def training_perplexity(model: AddAlpha, alpha: float | None = None) -> float:
         raise LessonError("Training perplexity needs a fixed order n.")
     counts, convention = model.counts, model.convention
     alpha = model.alpha if alpha is None else alpha
+    if model.extra_starts or model.extra_ends or convention.skip_opening:
+        return totals_by_alpha(_own_score(counts, model.n, convention), [alpha])[0].perplexity
     (c, c_tokens), (h, h_tokens) = training_tallies(
         counts, model.n, convention.start, convention.end
     )
     above = (c_tokens * np.log10(c + alpha)).sum()
     below = (h_tokens * np.log10(h + alpha * model.vocabulary_size)).sum()
-    return perplexity(
-        above - below, convention.text_length(counts.word_count, counts.sentence_count)
-    )
+    length = convention.text_length(c_tokens.sum(), counts.word_count, counts.sentence_count)
+    return perplexity(above - below, length)
+
+
+@remembered(4)
+def _own_score(counts: Searchable, n: int, convention: Convention) -> Score:
+    return score(AddAlpha(counts, n, convention), counts.whole.text)
 
 
 def encoded(model: Model, text: str | Sequence[str] | Text) -> Text:
@@ -187,8 +207,9 @@ def score(model: Model, text: str | Sequence[str] | Text) -> Score:
         )
     text = encoded(model, text)
     ids = _translated(text, model.counts.vocabulary)
-    places = np.flatnonzero(model.scored(ids))
-    probabilities = model.text_probabilities(text, ids)[places]
+    if not len(places := model.places(text)):
+        raise LessonError("There is nothing to score: no token of the text has a full context.")
+    probabilities = model.text_probabilities(text, ids, places)
     outside = ids[places] == UNKNOWN
     return Score(model, text, places, _possible(model, probabilities, outside), outside)
 

@@ -10,9 +10,10 @@ const element = (name, properties = {}, ...children) => {
 function build(data) {
   const box = element("textarea", { rows: 5, value: data.text });
   const picker = element("input", { type: "file", multiple: true });
+  const tests = element("input", { type: "file", multiple: true });
   const status = element("p", { role: "status" });
   const form = element("form", { className: "ours text-form" }, element("label", {}, data.label, box));
-  if (data.files) form.append(element("label", {}, data.files, picker));
+  if (data.files) form.append(element("label", {}, data.files, picker), element("details", {}, element("summary", {}, "I have a held-out file too"), element("label", {}, "Held-out files, to be scored and not counted", tests)));
   form.append(element("button"), status);
 
   const say = (message, problem = false) => {
@@ -30,18 +31,20 @@ function build(data) {
     event.preventDefault();
     const files = [...picker.files, ...(box.value.trim() ? [new File([box.value], "")] : [])];
     if (!files.length) return say("There is no text yet. Paste some, or choose a file.", true);
+    const heldout = [...tests.files];
+    files.push(...heldout);
     if (tooLarge(files)) return;
     const bytes = await new Blob(files).arrayBuffer().catch(() => null);
     if (!bytes) return say("A file could not be opened. If it has been changed or moved, choose it again.", true);
     window.ngramTexts.giving = {
       id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
       purpose: data.purpose,
-      files: files.map(({ name, size }) => ({ name, size })),
+      files: files.map((file) => ({ name: file.name, size: file.size, heldout: heldout.includes(file) })),
       bytes,
       progressed: (share) => say(share < 1 ? `Sending… ${Math.floor(100 * share)}%` : "Counting…"),
       ended: (state) => {
         say("");
-        if (state === "accepted") [box.value, picker.value] = [data.text, ""];
+        if (state === "accepted") [box.value, picker.value, tests.value] = [data.text, "", ""];
       },
     };
     window.ngramTab.exchange();

@@ -69,6 +69,7 @@ def next_(
 @click.argument("name", metavar="CORPUS")
 @click.option("--text", help="The text to score (default: the corpus's own held-out text).")
 @click.option("--heldout", type=Path, help="A file to score.")
+@click.option("--hold-out", is_flag=True, help="Leave the last tenth uncounted, and score that.")
 @click.option("--validation", type=Path, help="A file to fit interpolation's weights on.")
 @counting_options
 @json_option
@@ -95,7 +96,7 @@ def perplexity(
         text = corpus.source.heldout
     test = text if text is not None else read_file(heldout) if heldout else corpus.heldout
     if test is None:
-        raise LessonError("Give a text to score, with --text or --heldout.")
+        raise LessonError("Give a text to score, with --text, --heldout or --hold-out.")
     tuning = read_file(validation) if validation else None
     model = corpus.model(tuning)
     scored = score(model, test)
@@ -103,6 +104,7 @@ def perplexity(
         raise LessonError("The validation text is the test text. Fit the weights on other text.")
     fields = {
         "perplexity": scored.perplexity,
+        "cross_entropy": scored.cross_entropy,
         "log10_probability": scored.log10_probability,
         "perplexity_known": scored.perplexity_known,
         "length": scored.length,
@@ -130,7 +132,9 @@ def _working(scored: Score) -> Iterator[str]:
         for factor, value in enumerate(scored.probabilities.tolist()):
             yield f"{figures.probability(value):>12}  {label([scored.token(factor)[1]])}"
     yield f"Perplexity {figures.perplexity(scored.perplexity)}, over m = {scored.length:,} tokens."
-    if len(scored.zeros):
+    if not len(scored.zeros):
+        yield f"Cross-entropy {scored.cross_entropy:.4f} bits a token."
+    else:
         token = label([scored.token(int(scored.zeros[0]))[1]])
         yield f"It is infinite because {quoted(token)} has no probability where it stands."
     if scored.unknown:

@@ -1,6 +1,6 @@
 """The commands on quizzes. They import as they run, to keep the other commands quick to start."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +15,16 @@ from lesson.cli.shared import (
     report,
 )
 from lesson.corpus.finding import load
+from lesson.options import Options
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
 from lesson.support.folders import Folders
+from lesson.text import files
 
 if TYPE_CHECKING:
+    from lesson.quiz.diagnosis import Cause
     from lesson.quiz.grading import Grade
+    from lesson.quiz.question import Asks
 
 
 # An answer such as -0.3 is not an option.
@@ -49,6 +53,9 @@ def grade(name: str, number: int, answer: str, folders: Folders, as_json: bool) 
 @click.option("--word")
 @click.option("--text", help="The question is this text's perplexity.")
 @click.option("--probability", is_flag=True, help="With --text: its probability instead.")
+@click.option("--table", is_flag=True, help="CORPUS is a file with a table of bigram counts.")
+@click.option("--vocabulary-size", type=click.IntRange(min=1), help="With --table: its |V|.")
+@click.option("--adjusted", is_flag=True, help="With --table and --word: the adjusted count.")
 @counting_options
 @json_option
 def explain(
@@ -58,23 +65,41 @@ def explain(
     word: str | None,
     text: str | None,
     probability: bool,
+    table: bool,
+    vocabulary_size: int | None,
+    adjusted: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Find the convention or the slip that gives a number."""
     from lesson.quiz import grading
-    from lesson.quiz.explaining import NO_CAUSE, Asks, homework_key
+    from lesson.quiz.explaining import NO_CAUSE, homework_key
 
     if (word is None) == (text is None):
         raise LessonError("Give either --context and --word, or --text.")
-    corpus = load(name, **options)
-    if word is not None and context is None and corpus.options.n != 1:
-        raise LessonError("Give the word's --context too.")
     asks: Asks = "probability" if text is None else "product" if probability else "perplexity"
-    key = homework_key(corpus, asks, context or "", word or "", text or "")
+    given = context or "", word or "", text or ""
+    if table:
+        from lesson.quiz.count_table import read_table, table_question
+
+        counts = read_table(files.read_plain(Path(name)), vocabulary_size)
+        alpha = Options.alpha if options["alpha"] is None else options["alpha"]
+        question = table_question(counts, "adjusted" if adjusted else asks, *given, alpha)
+        key, heading = question.key, question.prompt
+    elif adjusted or vocabulary_size:
+        raise LessonError("--adjusted and --vocabulary-size go with --table.")
+    else:
+        corpus = load(name, **options)
+        if word is not None and context is None and corpus.options.n != 1:
+            raise LessonError("Give the word's --context too.")
+        key, heading = homework_key(corpus, asks, *given), describe(corpus.model(), corpus.options)
     graded = grading.grade(key, answer)
-    lines = [describe(corpus.model(), corpus.options), graded.message]
-    lines += [cause.message for cause in graded.causes]
+    lines = [heading, graded.message]
+    for cause in graded.causes:
+        lines += [
+            cause.message,
+            *([f"  To count it that way: {_switches(cause)}"] if cause.changes else []),
+        ]
     if graded.verdict == "incorrect" and not graded.causes:
         lines.append(NO_CAUSE)
     report(as_json, _fields(graded), lines)
@@ -101,6 +126,14 @@ def check(name: str, quizzes: Path | None, folders: Folders, as_json: bool) -> N
     report(as_json, {"questions": number}, [f"{name}: {counted(number, 'question')}, no errors."])
 
 
+def _switches(cause: "Cause") -> str:
+    flags = ((name.replace("_", "-"), value) for name, value in cause.changes.items())
+    return " ".join(
+        f"--{name}" if value is True else f"--no-{name}" if value is False else f"--{name} {value}"
+        for name, value in flags
+    )
+
+
 def _fields(graded: "Grade") -> dict[str, Any]:
-    causes = [asdict(cause) for cause in graded.causes]
+    causes = [{"id": c.id, "message": c.message, "switches": _switches(c)} for c in graded.causes]
     return {"verdict": graded.verdict, "message": str(graded), "causes": causes}

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from lesson.corpus.finding import find
-from lesson.options import CHOICES, Options
+from lesson.options import CHOICES, Options, weights_in
 from lesson.smoothing.model import Model
 from lesson.support.figures import plain
 from lesson.support.folders import Folders
@@ -26,13 +26,6 @@ def _n(context: click.Context, option: click.Parameter, text: str | None) -> int
         return int(text)
     except ValueError:
         raise click.BadParameter("give a whole number, or inf.") from None
-
-
-def _weights(context: click.Context, option: click.Parameter, text: str | None) -> Any:
-    try:
-        return text and tuple(map(float, text.replace(",", " ").split()))
-    except ValueError:
-        raise click.BadParameter("give numbers such as 0.6,0.3,0.1.") from None
 
 
 def _choice(name: str, help: str) -> Any:
@@ -95,13 +88,26 @@ counting_options = _together(
     _choice("smoothing", f"Default: {Options.smoothing}."),
     click.option("--alpha", type=float, help="For add-alpha (default: 1); 0 is no smoothing."),
     click.option("--discount", type=float, help="For back-off and discounting (default: 0.75)."),
-    click.option("--weights", callback=_weights, help="For interpolation, highest order first."),
+    click.option(
+        "--weights", type=weights_in, metavar="LIST", help="For interpolation, highest order first."
+    ),
     _choice("convention", "Default: the corpus's own, or open for a file."),
     _switch("start", "Open each sentence with <s>."),
     _switch("end", "Close each sentence with </s>."),
     _switch("unknown", "Put <unk> in the vocabulary."),
     _choice("vocabulary", "What |V| counts."),
     _choice("length", "What perplexity's m counts."),
+    _switch("pad-start", "Open each sentence with n − 1 of <s>."),
+    _switch("pad-end", "Close each sentence with n − 1 of </s>."),
+    _switch("count-start", "Let the unigram count <s>."),
+    _switch("skip-opening", "Do not score the opening tokens that lack a full context."),
+    click.option("--min-count", type=click.IntRange(min=1), help="Rarer words become <unk>."),
+    click.option(
+        "--shuffle",
+        type=click.IntRange(min=0),
+        metavar="SEED",
+        help="Hold out a random tenth of the sentences.",
+    ),
     reading_options,
     corpora_option,
 )

@@ -51,11 +51,15 @@ def _describe(path: Path, column: str | None) -> Source:
 
 
 def load(
-    name: str | Path, column: str | None = None, folders: Folders = OURS, **options: Any
+    name: str | Path,
+    column: str | None = None,
+    folders: Folders = OURS,
+    hold_out: bool = False,
+    **options: Any,
 ) -> Corpus:
     """Count a bundled corpus, a file or an index. The options are the command line's."""
     source = find(name, column, folders)
-    return source.read(source.options.changed(**options))
+    return source.read(source.options.changed(**options), hold_out)
 
 
 def from_text(text: str, **options: Any) -> Corpus:

@@ -49,14 +49,24 @@ class Source:
     def read(self, options: Options | None = None, hold_out: bool = False) -> Corpus:
         options = options or self.options
         if self.index:
+            if options.min_count > 1 or options.shuffle is not None or hold_out:
+                raise LessonError("An index is counted whole: no word or sentence can be left out.")
             counts, notes = open_index(self.index, options)
             return Corpus(self, options, counts, None, notes)
         text, notes = encode(self.documents, options)
         heldout = None
         if self.heldout_documents:
             heldout, _ = encode(self.heldout_documents, options.changed(split=text.split))
-        if hold_out and text.word_count > 1:
+        if options.shuffle is not None:
+            text, heldout = text.split_off_shuffled(options.shuffle)
+            notes.append(
+                f"A tenth of the sentences is held out, drawn with seed {options.shuffle}."
+            )
+        elif hold_out and text.word_count > 1:
             text, heldout = text.split_off_tenth()
+        if options.min_count > 1:
+            text = text.with_rare_unknown(options.min_count)
+            notes.append(f"Words seen fewer than {options.min_count} times became <unk>.")
         return Corpus(self, options, Counts(text), heldout, notes)
 
 
@@ -78,8 +88,10 @@ class Corpus:
     def model(self, validation: str | Text | None = None, **options: Any) -> Model:
         """A model with the corpus's own options, but for those given."""
         chosen = self.options.changed(**options)
-        if (chosen.tokenizer, chosen.split) != (self.options.tokenizer, self.options.split):
-            raise LessonError("Tokens and splitting are chosen when the corpus is loaded.")
+        if chosen.reading != self.options.reading:
+            raise LessonError(
+                "Tokens, splitting and min_count are chosen when the corpus is loaded."
+            )
         if isinstance(validation, str):
             validation, _ = self.read_alike([Document("", validation)])
         return chosen.model(self.counts, validation)

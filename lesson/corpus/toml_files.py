@@ -45,6 +45,12 @@ class Counting(Strict):
     unknown: bool | None = None
     vocabulary: VocabularyRule | None = None
     length: LengthRule | None = None
+    pad_start: bool | None = None
+    pad_end: bool | None = None
+    count_start: bool | None = None
+    skip_opening: bool | None = None
+    min_count: Annotated[int, Field(ge=1)] | None = None
+    shuffle: Annotated[int, Field(ge=0)] | None = None
     n: Annotated[int, Field(ge=1, le=MAX_N)] | None = None
     alpha: Alpha | None = None
 

@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 
-from lesson.quiz.mistakes import slips_in
+from lesson.quiz.mistakes import logarithms, slips_in
 from lesson.quiz.other_conventions import under_other_conventions
-from lesson.quiz.question import NumberKey, Slip
+from lesson.quiz.question import REMOTE, UNCOMMON, NumberKey, Slip
 from lesson.quiz.typed_numbers import TypedNumber
 from lesson.support.figures import decimal, to_places
 
+_MOST = 6
 _CUT_OFF = "That looks cut off, not rounded: when the next digit is 5 or more, round up."
 
 
@@ -20,6 +21,7 @@ class Cause:
     id: str
     message: str
     summary: str = ""  # without the learner's own numbers
+    changes: Mapping[str, object] = field(default_factory=dict)  # the options that make it right
 
 
 def mistakes_of(key: NumberKey) -> Iterator[Slip]:
@@ -28,26 +30,46 @@ def mistakes_of(key: NumberKey) -> Iterator[Slip]:
         yield from slips_in(key.working)
 
 
-def wrong_answers(key: NumberKey) -> Iterator[Slip]:
+def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> Iterator[Slip]:
     """Every known number that is not the key: mistakes first, then other conventions."""
-    others = under_other_conventions(key.working) if key.working else ()
+    work = key.working
+    others = (*under_other_conventions(work, rarest), *logarithms(work)) if work else ()
     for slip in (*mistakes_of(key), *others):
-        if math.isfinite(slip.value) and not math.isclose(slip.value, key.value):
+        wrong = math.isfinite(slip.value) and not math.isclose(slip.value, key.value)
+        if wrong and slip.rarity <= rarest:
             yield slip
 
 
 def diagnose(key: NumberKey, typed: TypedNumber, exactly: bool = False) -> list[Cause]:
-    """`exactly` leaves out the mistakes that give the number only once they are rounded."""
-    fitting = [slip for slip in wrong_answers(key) if _fits(key, typed, slip.value)]
+    """The likeliest first. `exactly` leaves out what gives the number only once it is rounded."""
+    # The more candidates, the more match by chance: a remote one needs a number too exact for that.
+    telling = typed.places is None or typed.figures >= (3 if key.from_elsewhere else 4)
+    candidates = wrong_answers(key, REMOTE if telling else UNCOMMON)
+    fitting = [slip for slip in candidates if _fits(key, typed, slip.value)]
     exact = [slip for slip in fitting if _equal(typed.value, slip.value)]
     if exactly or (exact and typed.figures == 1):
         fitting = exact
-    causes: dict[str, Cause] = {}
-    for slip in (*exact, *fitting):
-        causes.setdefault(slip.id, Cause(slip.id, explanation(key, slip, typed), slip.summary))
+
+    def rank(slip: Slip) -> tuple[object, ...]:
+        # Our own questions state their convention, so there a slip is the likelier.
+        expected = bool(slip.changes) == key.from_elsewhere
+        rarity = slip.rarity if expected else max(slip.rarity, UNCOMMON)
+        return not _equal(typed.value, slip.value), rarity, not expected, len(slip.changes)
+
+    named: list[Slip] = []
+    for slip in sorted(fitting, key=rank):
+        needless = slip.rarity == REMOTE and named and named[0].rarity < REMOTE
+        if not needless and not any(_repeats(slip, other) for other in fitting if slip.changes):
+            named += [] if not slip.changes and slip.id in [each.id for each in named] else [slip]
+    causes = [Cause(s.id, explanation(key, s, typed), s.summary, s.changes) for s in named[:_MOST]]
     if not exactly and _is_cut_off(key, typed):
-        causes["cut-off"] = Cause("cut-off", _CUT_OFF, "Cut off, not rounded.")
-    return list(causes.values())
+        causes.append(Cause("cut-off", _CUT_OFF, "Cut off, not rounded."))
+    return causes
+
+
+def _repeats(slip: Slip, other: Slip) -> bool:
+    """Whether a convention only adds, to another that fits, switches that make no difference."""
+    return bool(other.changes) and other.changes.items() < slip.changes.items()
 
 
 def _equal(number: Decimal, value: float) -> bool:

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from lesson.quiz.question import Slip, Working
+from lesson.quiz.question import COMMON, REMOTE, UNCOMMON, Slip, Working
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.smoothing.model import Tuning
 from lesson.support.figures import plain, to_places
@@ -22,6 +22,7 @@ Parts = tuple[float, float]  # a fraction's top and bottom
 Rule = Callable[[Working], Attempts]
 
 RULES: dict[Rule, str] = {}  # each with its cause; its name is its id
+_SELDOM = ("divided-by-word", "reversed", "wrong-order", "no-alpha-above", "mixed-logs", "added")
 
 
 def rule(cause: str) -> Callable[[Rule], None]:
@@ -34,7 +35,9 @@ def slips_in(work: Working) -> Iterator[Slip]:
         for place, (value, arithmetic) in enumerate(attempts(work)):
             if math.isfinite(value):
                 # Rounding to three places or more often does no harm, and need not.
-                yield Slip(name, value, cause, arithmetic, name == "early-rounding" and place > 0)
+                harmless = name == "early-rounding" and place > 0
+                rarity = UNCOMMON if name in _SELDOM else COMMON
+                yield Slip(name, value, cause, arithmetic, harmless, rarity)
 
 
 def _multiplied(work: Working, factors: Sequence[str]) -> str:
@@ -240,9 +243,13 @@ def arithmetic_mean(work: Working) -> Attempts:
 def mean_of_perplexities(work: Working) -> Attempts:
     if work.model and work.asks == "perplexity" and len(work.sentences) > 1:
         convention = work.model.convention
+        if convention.skip_opening or work.model.extra_ends:
+            return
         cuts = pairwise([0, *accumulate(len(words) + convention.end for words in work.sentences)])
         each = [
-            work.result(work.factors[start:stop], convention.text_length(len(words), 1))
+            work.result(
+                work.factors[start:stop], convention.text_length(stop - start, len(words), 1)
+            )
             for words, (start, stop) in zip(work.sentences, cuts, strict=True)
         ]
         yield sum(each) / len(each), "the average of the sentences' perplexities"
@@ -255,3 +262,14 @@ def early_rounding(work: Working) -> Attempts:
             rounded = [float(to_places(factor, places)) for factor in work.factors]
             if all(rounded) and not all(map(math.isclose, rounded, work.factors)):
                 yield work.result(rounded), _multiplied(work, list(map(plain, rounded)))
+
+
+def logarithms(work: Working) -> Iterator[Slip]:
+    """A key that is the logarithm of ours is no mistake, so no question need avoid it."""
+    if work.asks != "perplexity" and (value := work.result(work.factors)) > 0:
+        for base, log in {"10": math.log10, "e": math.log, "2": math.log2}.items():
+            for sign, what in ((1, "the"), (-1, "minus the")):
+                cause = f"That is {what} logarithm of the probability, to base {base}."
+                yield Slip(
+                    "logarithm", sign * log(value), cause, "", True, COMMON if sign > 0 else REMOTE
+                )

@@ -1,70 +1,119 @@
 """The answers that are right in someone else's course."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
-from itertools import product, starmap
+from itertools import product
+from typing import Any
 
-from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES, Convention
-from lesson.quiz.question import Slip, Working
-from lesson.smoothing.add_alpha import AddAlpha, Ratio, add_alpha
-from lesson.smoothing.model import Tuning
+from lesson.conventions import LENGTH_RULES, PRESETS, SWITCHES, VOCABULARY_RULES, Convention
+from lesson.quiz.mistakes import slips_in
+from lesson.quiz.question import COMMON, REMOTE, UNCOMMON, Slip, Working
+from lesson.smoothing.add_alpha import add_alpha
+from lesson.support.errors import LessonError
+
+_SETTINGS: dict[str, list[Any]] = {"vocabulary": [*VOCABULARY_RULES], "length": [*LENGTH_RULES]}
+_USED_BY = {"nltk": ", as in NLTK", "open": ", as in KenLM"}
 
 
 @cache
-def alternatives(ours: Convention) -> list[tuple[Convention, str]]:
-    """Every other convention, with what to say of it; those that differ least come first."""
-    others = []
-    flag = (False, True)
-    for theirs in starmap(Convention, product(flag, flag, flag, VOCABULARY_RULES, LENGTH_RULES)):
-        switches = [
-            f"--{name} {value}" if isinstance(value, str) else f"--{'' if value else 'no-'}{name}"
-            for name, value in asdict(theirs).items()
-            if value != getattr(ours, name)
-        ]
-        preset = next((name for name, convention in PRESETS.items() if convention == theirs), None)
-        how = " ".join(switches) + (f", or --convention {preset}" if preset else "")
-        cause = f"That is right under another convention ({theirs}). The switches: {how}."
-        if switches:
-            others.append((len(switches), not preset, theirs, cause))
-    return [(theirs, cause) for *_, theirs, cause in sorted(others, key=lambda other: other[:2])]
+def _alternatives(ours: Convention, free: tuple[str, ...]) -> list[tuple[Convention, Slip]]:
+    """Each other setting of some switches, with what to say of it; the least different first."""
+    presets: dict[Convention, list[str]] = {}
+    for name, preset in PRESETS.items():
+        alike = replace(ours, **{switch: getattr(preset, switch) for switch in free})
+        presets.setdefault(alike, []).append(name)
+    found = []
+    for values in product(*(_SETTINGS.get(switch, (False, True)) for switch in free)):
+        changes = {s: v for s, v in zip(free, values, strict=True) if v != getattr(ours, s)}
+        if changes:
+            theirs = replace(ours, **changes)
+            how = ", and ".join(map(theirs.meaning, changes)) + _USED_BY.get(
+                "/".join(presets.get(theirs, [])), ""
+            )
+            rarity = (
+                COMMON
+                if theirs in presets or len(changes) == 1
+                else UNCOMMON
+                if len(changes) == 2
+                else REMOTE
+            )
+            cause = f"That is right if {how}."
+            found.append((theirs, Slip("convention", 0, cause, "", True, rarity, changes)))
+    return sorted(found, key=lambda each: (len(each[1].changes), each[1].rarity))
 
 
 def slips_by_convention(
-    ours: Convention, answer: Callable[[Convention], float | None]
+    ours: Convention,
+    answer: Callable[[Convention], float | None],
+    free: tuple[str, ...] = ("start", "end"),
+    rarest: int = REMOTE,
 ) -> Iterator[Slip]:
-    for theirs, cause in alternatives(ours):
-        if (value := answer(theirs)) is not None:
-            yield Slip("convention", value, cause, harmless=True)
+    for theirs, slip in _alternatives(ours, free):
+        if slip.rarity <= rarest and (value := answer(theirs)) is not None:
+            yield replace(slip, value=value)
 
 
-def under_other_conventions(work: Working) -> Iterator[Slip]:
-    if not (model := work.model):
+def _free_switches(work: Working, n: int) -> tuple[str, ...]:
+    """Those that can bear on this question."""
+    idle = {"pad_start"}
+    if work.asks == "probability" or n < 2:
+        idle.add("skip_opening")
+    if work.asks == "probability" or n < 3:
+        idle.add("pad_end")
+    if work.asks != "perplexity":
+        idle.add("length")
+    if not (work.model and work.model.alpha):
+        idle.add("vocabulary")
+    if work.model and n > 1 and (work.asks != "probability" or work.ratios[0].context):
+        idle.add("count_start")
+    return tuple(switch for switch in SWITCHES if switch not in idle)
+
+
+def under_other_conventions(work: Working, rarest: int) -> Iterator[Slip]:
+    if not (redo := work.redo):
         return
-    alpha, vocabulary = model.alpha, model.counts.vocabulary
+    ours = work.convention
 
     @cache
-    def ratios(start: bool, end: bool) -> list[Ratio]:
-        convention = Convention(start, end, unknown=True)
-        theirs = AddAlpha(model.counts, model.n, convention, Tuning(alpha))
-        if work.asks == "probability":
-            return [theirs.ratio(work.context, work.ratios[0].token)]
-        return [
-            theirs.ratio(["<s>", *words[:place]], token)
-            for words in work.sentences
-            for place, token in enumerate([*words, *(["</s>"] if end else [])])
-        ]
-
-    def answer(theirs: Convention) -> float | None:
+    def under(theirs: Convention) -> Working | None:
         if "<s>" in work.context and not theirs.start:
             return None  # the question could not be asked there
-        size, factors = theirs.vocabulary_size(model.words), []
-        for ratio in ratios(theirs.start, theirs.end):
-            if not (ratio.context_count or alpha):
-                return None
-            possible = ratio.in_vocabulary and (theirs.unknown or ratio.token in vocabulary)
-            factors.append(possible * add_alpha(ratio.count, ratio.context_count, alpha, size))
-        words = sum(map(len, work.sentences))
-        return work.result(factors, theirs.text_length(words, len(work.sentences)))
+        with suppress(LessonError):
+            return redo(theirs)
+        return None
 
-    yield from slips_by_convention(model.convention, answer)
+    def answer(theirs: Convention) -> float | None:
+        # Add-α's counts do not depend on V, and no method's depend on m.
+        counted = replace(theirs, length="predicted")
+        if not (
+            other := under(
+                replace(counted, unknown=True, vocabulary="predicted") if work.model else counted
+            )
+        ):
+            return None
+        factors = other.factors
+        if model := other.model:
+            size, known = theirs.vocabulary_size(model.words), model.counts.vocabulary
+            if not (model.alpha or all(ratio.context_count for ratio in other.ratios)):
+                return None
+            factors = [
+                add_alpha(r.count, r.context_count, model.alpha, size)
+                if r.in_vocabulary and (theirs.unknown or r.token in known)
+                else 0
+                for r in other.ratios
+            ]
+        words = sum(map(len, work.sentences))
+        return work.result(factors, theirs.text_length(len(factors), words, len(work.sentences)))
+
+    free = _free_switches(work, work.n)
+    yield from slips_by_convention(ours, answer, free, rarest)
+    if rarest == REMOTE:  # one slip, under each of the common conventions
+        for theirs, right in _alternatives(ours, free):
+            usual = any(
+                all(getattr(p, s) == getattr(theirs, s) for s in free) for p in PRESETS.values()
+            )
+            for slip in slips_in(other) if usual and (other := under(theirs)) else ():
+                counted = right.cause.replace("That is right if", "It was also counted as if")
+                yield replace(slip, cause=f"{slip.cause} {counted}", rarity=REMOTE, harmless=True)

@@ -14,7 +14,7 @@ import numpy as np
 from lesson.frequencies import counts_in_text
 from lesson.smoothing.model import Model, Prediction, Step, checked_alpha
 from lesson.support.figures import plain
-from lesson.text.ids import Floats, Ints, Text
+from lesson.text.ids import END, Floats, Ints, Text
 
 _LONG_TEXT = 500  # from here on, tables beat searching for each token
 
@@ -82,7 +82,7 @@ class AddAlpha(Model):
             )
 
     def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
-        return self._shares(counts, counts.sum())
+        return self._shares(counts, counts.sum() + (0 if len(context) else self.extra_starts))
 
     def _shares(self, counts: Ints, context_counts: Any) -> Floats:
         with np.errstate(invalid="ignore"):
@@ -92,13 +92,16 @@ class AddAlpha(Model):
         history = self.history(context)
         match = self.match(self.counts.vocabulary.ids(history))
         [token_id] = self.counts.vocabulary.ids([token])
-        predicted = self.predicts(token_id)
+        predicted, (count, context_count) = (
+            self.predicts(token_id),
+            self.counts_after(match, token_id),
+        )
         return Ratio(
             tuple(history),
             tuple(history[len(history) - match.length :]),
             token,
-            match.then(token_id).count if predicted else 0,
-            match.followed(self.convention.end),
+            count if predicted else 0,
+            context_count,
             self._exact_alpha,
             self.vocabulary_size,
             predicted,
@@ -122,16 +125,25 @@ class AddAlpha(Model):
         shares[-1] = prediction.probabilities - shares[0]
         return np.where(shares > 1e-15, shares, 0)
 
-    def text_probabilities(self, text: Text, ids: Ints) -> Floats:
-        return self._shares(*self.text_counts(text, ids))
+    def text_probabilities(self, text: Text, ids: Ints, places: Ints) -> Floats:
+        return self._shares(*self.text_counts(text, ids, places))
 
-    def text_counts(self, text: Text, ids: Ints) -> tuple[Ints, Ints]:
-        """c(hw) and c(h) at each place in a text."""
+    def text_counts(self, text: Text, ids: Ints, places: Ints) -> tuple[Ints, Ints]:
+        """c(hw) and c(h) at some places in a text."""
+        start, end = self.convention.start, self.convention.end
         if self.n and not self.counts.on_disk and len(ids) > _LONG_TEXT:
-            start, end = self.convention.start, self.convention.end
-            return counts_in_text(self.counts, text, self.n, start, end)
-        counts, context_counts = np.zeros((2, len(ids)), np.int64)
-        for place, match in self.walk(ids):
-            counts[place] = match.then(int(ids[place])).count
-            context_counts[place] = match.followed(self.convention.end)
-        return counts, context_counts
+            counts, totals = (
+                each[places] for each in counts_in_text(self.counts, text, self.n, start, end)
+            )
+            if extra := self.extra_starts + self.extra_ends:
+                totals[np.minimum(text.offsets()[places] + start, self.n) == 1] += extra
+        else:
+            found = {at: self.counts_after(match, int(ids[at])) for at, match in self.walk(ids)}
+            counts, totals = np.array([found[at] for at in places.tolist()]).T
+        for factor in (np.flatnonzero(np.diff(places) == 0) + 1).tolist():  # a further </s>
+            place = int(places[factor])
+            opening = text.starts[np.searchsorted(text.starts, place) - 1] + (not start)
+            repeats = factor - int(np.searchsorted(places, place))
+            history = [*ids[opening:place].tolist(), *[END] * repeats]
+            counts[factor], totals[factor] = self.counts_after(self.match(history), END)
+        return counts, totals

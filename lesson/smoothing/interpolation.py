@@ -48,7 +48,9 @@ class Interpolation(Recursive):
     def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:
         cumulative = list(accumulate(reversed(self.lambdas)))
         weight = cumulative[n - 1] / cumulative[n] if cumulative[n] else 0
-        if n == 1 and not weight and self.convention.unknown and not self.counts.has_unknown:
+        unseen = self.convention.unknown and not self.counts.has_unknown
+        # A unigram that counts <s> is someone's answer key, which must be met exactly.
+        if n == 1 and not weight and unseen and not self.extra_starts:
             weight = 1 / (totals[0] + 1)
             self.notes.append(
                 "These weights leave nothing for <unk>, so the unigram passes one count's worth "

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lesson.conventions import Convention
 from lesson.counting import Match, Searchable
 from lesson.support.errors import LessonError, quoted
+from lesson.support.figures import figure
 from lesson.support.frames import bars_html, frame
 from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Floats, Ints, Text
 from lesson.text.tokens import END_MARKER, START_MARKER, visible
@@ -56,6 +57,13 @@ class Step:
     weight_working: str = ""
     adds: bool = True  # False where the weight serves only the unseen
     counted: str = "count"  # what kind of count it is
+
+    @property
+    def arithmetic(self) -> str:
+        passed = f"{self.weight_working or figure(self.weight, 4)} × {figure(self.lower, 4)}"
+        terms = [self.own_working] if self.total and (self.adds or self.count) else []
+        terms += [passed] if self.adds or not self.count else []
+        return f"{' + '.join(terms)} = {figure(self.value, 4)}"
 
 
 class Row(NamedTuple):
@@ -141,16 +149,21 @@ class Model(ABC):
     ) -> None:
         if n is not None and not 1 <= n <= MAX_N:
             raise LessonError(f"The order n must be from 1 to {MAX_N}, or inf; not {n}.")
+        convention = convention.at_order(n)
         if counts.has_unknown:
             convention = replace(convention, unknown=True)
         self.counts, self.n, self.convention = counts, n, convention
         self.tuning = tuning or Tuning()
+        starts, self.end_markers = convention.markers(n)
+        # The markers that a unigram counts, beyond the one </s> in each sentence of the text.
+        self.extra_starts = counts.sentence_count * starts if convention.count_start else 0
+        self.extra_ends = counts.sentence_count * max(0, self.end_markers - 1)
         self.words = len(counts.vocabulary) - FIRST_WORD
         self.vocabulary_size = convention.vocabulary_size(self.words)
         self.notes: list[str] = []  # what a reader of this model's figures should know
         if n and not counts.on_disk:
             longest = max(int(part.text.lengths.max()) for part in counts.parts)
-            longest += convention.start + convention.end - 2
+            longest += starts + self.end_markers - 2
             if n > longest:
                 self.notes.append(
                     f"n = {n} is longer than any sentence (the longest has {longest} "
@@ -176,11 +189,8 @@ class Model(ABC):
         """Its probabilities by origin: a row for the even floor, then for each order it used."""
 
     @abstractmethod
-    def text_probabilities(self, text: Text, ids: Ints) -> Floats:
-        """A probability for each place in a text whose `ids` are in the corpus's vocabulary.
-
-        The places that the convention does not score hold any number.
-        """
+    def text_probabilities(self, text: Text, ids: Ints, places: Ints) -> Floats:
+        """For some places in a text whose `ids` are in the corpus's vocabulary."""
 
     @cached_property
     def predictable(self) -> Ints:
@@ -201,6 +211,16 @@ class Model(ABC):
     def scored(self, ids: Ints) -> NDArray[np.bool_]:
         return (ids != START) & (self.convention.end | (ids != END))  # type: ignore[no-any-return]
 
+    def places(self, text: Text) -> Ints:
+        """Where each factor of a text stands. A sentence's end is there once for each `</s>`."""
+        scored = self.scored(text.ids)
+        if self.convention.skip_opening and self.n:
+            scored &= text.offsets() - 1 + self.convention.markers(self.n)[0] >= self.n - 1
+        places = np.flatnonzero(scored)
+        if self.extra_ends:
+            return np.repeat(places, np.where(text.ids[places] == END, self.end_markers, 1))
+        return places
+
     def history(self, context: str | Sequence[str]) -> list[str]:
         """The tokens of a typed context, from its last sentence boundary on."""
         if isinstance(context, str):
@@ -212,8 +232,12 @@ class Model(ABC):
             context = self.counts.tokenizer.typed(context)
         tokens: list[str] = []
         for token in context:
-            if token in (START_MARKER, END_MARKER):
+            ends = tokens[-self.end_markers :].count(END_MARKER) if self.extra_ends else 0
+            if token == END_MARKER and ends + 1 < self.end_markers:
+                tokens.append(token)
+            elif token in (START_MARKER, END_MARKER) or ends:
                 tokens = [START_MARKER] if self.convention.start else []
+                tokens += [] if token in (START_MARKER, END_MARKER) else [token]
             else:
                 tokens.append(token)
         return tokens
@@ -225,6 +249,10 @@ class Model(ABC):
         """
         if self.n:
             history = history[max(0, len(history) - self.n + 1) :]
+            if self.extra_ends and END in history:  # the text holds just the first </s>
+                match = self.counts.match(history[: history.index(END) + 1])
+                match.length = len(history)
+                return match
             if not min_choices:
                 return self.counts.match(history)
         return self.counts.longest_continued(history, self.convention.end, max(1, min_choices))
@@ -256,7 +284,19 @@ class Model(ABC):
         counts = np.zeros(len(self.counts.vocabulary), np.int64)
         followers = match.followers(self.convention.end)
         counts[followers.ids] = followers.counts
+        counts[END] += self._more_ends(match)
         return counts[self.predictable]
+
+    def _more_ends(self, match: Match) -> int:
+        if match.closed:
+            return match.count if self.extra_ends else 0
+        return 0 if match.length else self.extra_ends
+
+    def counts_after(self, match: Match, token: int) -> tuple[int, int]:
+        """c(hw) and c(h)."""
+        ends, starts = self._more_ends(match), 0 if match.length else self.extra_starts
+        count = match.then(token).count + (ends if token == END else 0)
+        return count, match.followed(self.convention.end) + ends + starts
 
     def next(self, context: str | Sequence[str], min_choices: int = 0) -> Prediction:
         history = self.history(context)
@@ -267,7 +307,7 @@ class Model(ABC):
         return Prediction(
             self,
             history[first:],
-            int(counts.sum()),
+            int(counts.sum()) + (0 if match.length else self.extra_starts),
             self.predictable,
             counts,
             self.distribution(ids[first:], counts),

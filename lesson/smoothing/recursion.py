@@ -22,7 +22,7 @@ import numpy as np
 from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support.errors import LessonError
 from lesson.tables import tables_of
-from lesson.text.ids import END, Floats, Ints, Text
+from lesson.text.ids import END, START, Floats, Ints, Text
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,19 @@ class Recursive(Model):
     def build(self) -> None:
         if not self.n:
             raise LessonError(f"{self.title} needs a fixed order. Choose one, or use add-α with ∞.")
+        if max(self.convention.markers(self.n)) > 1:
+            raise LessonError(
+                f"{self.title} puts one marker at each end of a sentence. Past n = 2, "
+                "n − 1 markers work with add-α; or choose another convention."
+            )
         self.tables = tables_of(self.counts)
         if self.vocabulary_size != len(self.predictable):
             self.notes.append(f"{self.name} always takes |V| as every token that can come next.")
         self.vocabulary_size = len(self.predictable)
+        if self.extra_starts:
+            self.notes.append(
+                "The unigram counts <s>, which never comes next, so a row sums to less than 1."
+            )
         self.floor = 1 / self.vocabulary_size if self.gives_probabilities else 0.0
         self.levels: list[Level] = []
         for length in range(1, self.n + 1):
@@ -73,7 +82,10 @@ class Recursive(Model):
         return f"this model's working stops at its {n}-grams"
 
     def counts_for(self, n: int) -> Ints:
-        return self.tables.counted(n, self.convention.start, self.convention.end)
+        counts = self.tables.counted(n, self.convention.start, self.convention.end)
+        if n == 1:
+            counts[START] = self.extra_starts
+        return counts
 
     @cached_property
     def discount(self) -> float:
@@ -123,9 +135,9 @@ class Recursive(Model):
         """The order used at each place: lower near the start of a sentence."""
         return np.minimum(text.offsets() + self.convention.start, self.n)
 
-    def text_probabilities(self, text: Text, ids: Ints) -> Floats:
+    def text_probabilities(self, text: Text, ids: Ints, places: Ints) -> Floats:
         orders = self.orders(text)
-        return self._recurse(self.lookups(ids, orders), orders)
+        return self._recurse(self.lookups(ids, orders), orders)[places]
 
     def _context_rows(self, context: Sequence[int]) -> Iterator[tuple[Level, int | None]]:
         """Each order's row for the end of one context; None where it was never seen."""

@@ -59,11 +59,16 @@ def decode(data: bytes, name: str, column: str | None = None) -> Document:
     return Document(name, text, tuple(notes))
 
 
-def read(path: Path, column: str | None = None) -> Document:
+def read_plain(path: Path) -> str:
+    """All its text, whatever kind of file its name says that it is."""
+    return read(path, name=f"{path.name}.txt").text
+
+
+def read(path: Path, column: str | None = None, name: str = "") -> Document:
     try:
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), path.name, column)
+            return decode(file.read(MAX_BYTES + 1), name or path.name, column)
     except OSError as error:
         raise LessonError(f"Cannot read {path}: {error.strerror}.") from None
 

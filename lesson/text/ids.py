@@ -5,6 +5,7 @@ The markers are always in the array. A convention decides later whether they are
 
 from __future__ import annotations
 
+import random
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lesson.support.errors import LessonError
 from lesson.text.clutter import Reading
 from lesson.text.sentences import SPACE, SPLITS, STRETCH, Split, stretches
 from lesson.text.tokens import MARKERS, Tokenizer
@@ -171,13 +173,32 @@ class Text:
             cut = len(self.ids) - 1 - max(1, self.word_count // 10)
         return self._part(0, cut), self._part(cut, len(self.ids))
 
+    def split_off_shuffled(self, seed: int) -> tuple[Text, Text]:
+        """The same, but the tenth is sentences drawn by `random.Random(seed).shuffle`."""
+        if len(self.starts) < 2:
+            raise LessonError("One sentence cannot be shuffled. Hold out its last tenth instead.")
+        numbers = list(range(len(self.starts)))
+        random.Random(seed).shuffle(numbers)
+        drawn = np.isin(np.arange(len(numbers)), numbers[-max(1, len(numbers) // 10) :])
+        held = np.repeat(drawn, self.lengths)
+        return self._renumbered(self.ids[~held]), self._renumbered(self.ids[held])
+
+    def with_rare_unknown(self, min_count: int) -> Text:
+        rare = np.bincount(self.ids)[self.ids] < min_count
+        return self._renumbered(
+            np.where(rare & (self.ids >= FIRST_WORD), UNKNOWN, self.ids), self.files
+        )
+
     def _part(self, start: int, stop: int) -> Text:
         ids = self.ids[start:stop]
         if ids[0] != START:
             ids = np.insert(ids, 0, START)
         if ids[-1] != END:
             ids = np.insert(ids, len(ids), END)
+        return self._renumbered(ids, self.files if start == 0 else ())
+
+    def _renumbered(self, ids: Ints, files: Sequence[File] = ()) -> Text:
         present, first = np.unique(ids, return_index=True)
         vocabulary = Vocabulary(self.vocabulary.spell(present[first.argsort()].tolist()))
         ids = Text(self.tokenizer, self.vocabulary, ids).ids_in(vocabulary)
-        return Text(self.tokenizer, vocabulary, ids, self.files if start == 0 else (), self.split)
+        return Text(self.tokenizer, vocabulary, ids, files, self.split)

@@ -161,7 +161,7 @@ class Learner:
         payload = [
             {"name": n, "mimeType": "text/plain", "buffer": data} for n, data in files.items()
         ]
-        self.root.locator("input[type=file]").set_input_files(payload)
+        self.root.locator("input[type=file]").first.set_input_files(payload)
         self.click("Count my text")
 
     def download(self, button):

@@ -312,7 +312,7 @@ def test_too_many_files_never_leave_the_browser(visit, tmp_path):
     for name in "ab":
         (tmp_path / name).write_bytes(b"word " * 2_100_000)
     sent = me.page.evaluate("last.sent")
-    me.root.locator("input[type=file]").set_input_files(list(tmp_path.iterdir()))
+    me.root.locator("input[type=file]").first.set_input_files(list(tmp_path.iterdir()))
     me.click("Count my text")
     me.sees("21,000,000 bytes, over the limit of 20 MB")
     assert me.page.evaluate("last.sent") == sent

@@ -129,6 +129,6 @@ def test_why_does_my_answer_differ(visit):
     me.type("Context", "Sam")
     me.type("Word", "I")
     me.type("Your answer, or your course's key", "1")
-    me.sees("--no-end")
+    me.sees("That is right if there is no </s>.")
     me.click("Show solution")
     me.sees("P(i | sam) = 1/2 = 0.500")

@@ -221,7 +221,7 @@ def whole_products():
     """No product ends in dots; and other conventions, which state no arithmetic, cost no time."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(mistakes, "FACTORS_SHOWN", 100)
-        patch.setattr(diagnosis, "under_other_conventions", lambda work: ())
+        patch.setattr(diagnosis, "under_other_conventions", lambda work, rarest: ())
         yield
 
 

@@ -110,6 +110,6 @@ def test_a_key_that_was_smoothed_is_recognised(cli):
 def test_explain_names_the_switches_behind_a_courses_key(cli, write):
     path = write("homework.txt", "I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam")
     question = ["explain", path, "--context", "am", "--word", "Sam", "--answer", "3/14"]
-    cause = cli(*question, "--convention", "textbook")["causes"][-1]
-    switches = cause["message"].split("switches: ")[1].split(",")[0].rstrip(".").split()
+    cause = cli(*question, "--convention", "textbook")["causes"][0]
+    switches = cause["switches"].split()
     assert cli(*question, "--convention", "textbook", *switches)["verdict"] == "correct"

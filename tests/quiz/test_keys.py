@@ -111,7 +111,7 @@ def test_only_the_conventions_markers_are_counted(ask, fields, by_convention):
 def test_a_missing_marker_is_explained(ask):
     question = ask("count", corpus="wiki", ngram="<s> the")
     assert question.solution == ["This convention has no <s>.", "The count is 0."]
-    assert "--start" in str(grade(question.key, "5"))
+    assert "right if each sentence starts with <s>" in str(grade(question.key, "5"))
     assert ask("probability", corpus="wiki", context="mat", word="</s>", alpha=1).key.value == 0
 
 
@@ -163,6 +163,9 @@ def assert_widget_shows_the_key(kind, question, folders=OURS):
             assert grade(key, bars.top(1)[0].token).verdict == "correct"
         case "perplexity":
             assert lesson.score(model, chosen["heldout"]).perplexity == pytest.approx(key.value)
+        case "sentence-probability":
+            scored = lesson.score(model, chosen["heldout"])
+            assert 10**scored.log10_probability == pytest.approx(key.value)
         case "longest-suffix":
             assert bars.context_count and len(bars.context) == key.value
         case _:
@@ -184,7 +187,7 @@ WIDGET_CASES = [
     ("probability", {"context": "the", "word": "cat", "alpha": 1e7}, True),
     ("row", {"context": "the", "words": ["dog", "sat"], "alpha": 1}, True),
     ("likeliest", {"context": "the", "choices": ["cat", "dog"]}, True),
-    ("sentence-probability", {"text": "the cat sat"}, False),
+    ("sentence-probability", {"text": "the cat sat"}, True),
     ("perplexity", {"text": "the cat sat\nthe dog", "alpha": 1, "convention": "open"}, True),
     ("interpolation", {"context": "the", "word": "cat", "weights": [0.7, 0.3]}, False),
     ("stupid-backoff", {"context": "the", "word": "sat"}, False),

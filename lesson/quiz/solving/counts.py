@@ -44,6 +44,8 @@ def _why_never(
 
 @kind("count")
 def count(spec: schema.Count, corpus: Corpus) -> Question:
+    if corpus.convention.count_start or corpus.convention.pad_start or corpus.convention.pad_end:
+        raise LessonError("field convention: a count has one marker at each end. Use textbook.")
     if spec.ngram:
         return _one_ngram(spec.ngram, corpus)
     tables, convention = tables_of(corpus.counts), corpus.convention

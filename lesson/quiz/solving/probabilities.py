@@ -1,47 +1,29 @@
 """Questions on add-α probabilities, their products and their perplexities."""
 
 import math
-from typing import Literal
 
 from lesson.corpus.source import Corpus
 from lesson.notation import p_of
 from lesson.quiz import schema
-from lesson.quiz.question import NumberKey, Question, RowKey, Working
+from lesson.quiz.question import Asks, NumberKey, Question, RowKey
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import fraction, model_name, one_token, perplexity_steps
+from lesson.quiz.workings import key_of
 from lesson.scoring import score
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
-
-MAX_FACTORS = 200
 
 
 def probability_key(
     corpus: Corpus, context: str, word: str, decimals: int | None = None
 ) -> NumberKey:
     model = corpus.options.add_alpha(corpus.counts)
-    ratio = model.ratio(context, one_token(corpus, word))
-    value = math.nan if ratio.value is None else ratio.value
-    typed = corpus.counts.tokenizer.typed(context)
-    working = Working("probability", [float(value)], 1, [ratio], model, typed)
-    return NumberKey(value, decimals, working=working)
+    return key_of(model, "probability", context, one_token(corpus, word), decimals)
 
 
-def text_key(
-    corpus: Corpus, text: str, asks: Literal["product", "perplexity"], decimals: int | None = None
-) -> NumberKey:
-    model = corpus.options.add_alpha(corpus.counts)
-    scored = score(model, text)
-    if len(scored.places) > MAX_FACTORS:
-        raise LessonError(f"field text: it has over {MAX_FACTORS} tokens. Shorten it.")
-    factors, sentences = scored.probabilities.tolist(), list(scored.text.sentences())
-    ratios = [model.ratio(*each) for each in scored.tokens()]
-    working = Working(asks, factors, scored.length, ratios, model, (), sentences)
-    if asks == "product" and -math.inf < scored.log10_probability < -300:
-        raise LessonError("field text: its probability is below 10⁻³⁰⁰. Shorten it.")
-    value = scored.perplexity if asks == "perplexity" else math.prod(factors)
-    return NumberKey(value, decimals, working=working)
+def text_key(corpus: Corpus, text: str, asks: Asks, decimals: int | None = None) -> NumberKey:
+    return key_of(corpus.options.add_alpha(corpus.counts), asks, text, decimals=decimals)
 
 
 def _ratios(key: NumberKey, field: str) -> list[Ratio]:
@@ -128,10 +110,12 @@ def _asking(what: str, corpus: Corpus, key: NumberKey) -> str:
     return f"Under {model_name(corpus.options)}, what is the {what} of {text}?"
 
 
-def _scored_in_widget(corpus: Corpus, text: str, key: NumberKey) -> dict[str, str]:
+def _scored_in_widget(corpus: Corpus, text: str) -> dict[str, str]:
     """The widget's held-out text is one line, which may not be cut as this one is."""
     line = " </s> ".join(line.strip() for line in text.splitlines() if line.strip())
-    same = math.isclose(score(corpus.model(), line).perplexity, key.value)
+    same = math.isclose(
+        score(corpus.model(), line).perplexity, score(corpus.model(), text).perplexity
+    )
     return in_widget(corpus, heldout=line) if same else {}
 
 
@@ -144,6 +128,7 @@ def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Qu
         [*_factor_steps(corpus, key), f"Multiply the factors: {key}."],
         "Write one factor for each predicted token, then multiply. Without <s>, the first word "
         "has no context: use its share of all tokens.",
+        widget=_scored_in_widget(corpus, spec.text),
     )
 
 
@@ -162,5 +147,5 @@ def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
         key,
         [*steps, *perplexity_steps(key.working.factors, key, key.working.length)],
         "Multiply one factor for each predicted token. Then take the m-th root, and invert.",
-        widget=_scored_in_widget(corpus, spec.text, key),
+        widget=_scored_in_widget(corpus, spec.text),
     )

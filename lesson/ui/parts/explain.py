@@ -1,15 +1,25 @@
 """Why does my answer differ?"""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Annotated, Any
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
+from pydantic import Field
 
 import lesson
 from lesson.conventions import ConventionName
+from lesson.corpus.source import Corpus
 from lesson.corpus.toml_files import Alpha
+from lesson.options import spelt, weights_in
 from lesson.pictures import markup
+from lesson.pictures.live import ALPHA
+from lesson.quiz.count_table import read_table, table_question
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
-from lesson.quiz.grading import grade
+from lesson.quiz.grading import Grade, grade
+from lesson.smoothing import METHODS
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import MAX_ALPHA
 from lesson.support.errors import LessonError
 from lesson.ui.parts.part import Part
@@ -24,51 +34,104 @@ _ASKS = {
     "product": "A sentence's probability",
     "perplexity": "A text's perplexity",
 }
+_SOURCES = {"corpus": "A corpus", "table": "A table of counts"}
 _SETTINGS = settings.declare(
-    **dict.fromkeys(["homework", "given", "asked", "sentence", "answer"], str),
-    asks=settings.one_of(_ASKS),
+    **dict.fromkeys(["homework", "given", "asked", "sentence", "answer", "hw_weights"], str),
+    asks=settings.one_of([*_ASKS, "adjusted"]),
+    hw_source=settings.one_of(_SOURCES),
     hw_n=settings.SmallN,
+    hw_smoothing=settings.one_of(METHODS),
     hw_alpha=Alpha,
+    hw_discount=Annotated[float, Field(ge=0.01, le=0.99)],
+    hw_size=Annotated[int, Field(ge=0)],
     hw_convention=ConventionName,
+    hw_switches=str,  # what "Count it that way" has changed, as in an address
 )
+_field = partial(controls.setting, st.text_input)
 
 
 def explain() -> None:
-    field = partial(controls.setting, st.text_input)
+    is_table = controls.view("The homework gives", "hw_source", _SOURCES) == "table"
     text = own_text.homework()
-    wiring = controls.wired("homework", text, own_text.keep_homework)
-    st.text_area("The corpus in your homework, one sentence a line", text, 130, **wiring)
+    label = "The corpus in your homework, one sentence a line"
+    if is_table:
+        label = "The bigram counts, a row for each context, and a last row of unigram counts"
+    st.text_area(label, text, 130, **controls.wired("homework", text, own_text.keep_homework))
+    questions = _ASKS | ({"adjusted": "An adjusted count"} if is_table else {})
+    if settings.get("asks") not in questions:
+        settings.clear("asks")
     with controls.row("asks"):
-        asks = controls.choice("The question", "asks", "probability", _ASKS)
-        single = asks == "probability"
-        context, word = (
-            (field("Context", "given", ""), field("Word", "asked", "")) if single else ("", "")
-        )
-        sentence = "" if single else field("Its text", "sentence", "")
+        asks = controls.choice("The question", "asks", "probability", questions)
+        if asks in ("probability", "adjusted"):
+            given = _field("Context", "given", ""), _field("Word", "asked", ""), ""
+        else:
+            given = "", "", _field("Its text", "sentence", "")
     with controls.row("homework"):
-        n = controls.n_slider("hw_n", 2)
-        alpha = controls.setting(
-            st.number_input, "Smoothing α", "hw_alpha", 0.0, 0.0, MAX_ALPHA, step=0.1, format="%g"
-        )
-        convention = controls.choice("Convention", "hw_convention", "textbook", PRESET_NAMES)
-    answer = field("Your answer, or your course's key", "answer", "")
-    if not (text.strip() and (word or sentence).strip() and answer.strip()):
-        safe.show(
-            markup.small(
-                "Fill in the corpus, the question and an answer, and the cause appears here."
-            )
-        )
+        options = _table_options() if is_table else _corpus_options()
+    answer = _field("Your answer, or your course's key", "answer", "")
+    if not (text.strip() and "".join(given[1:]).strip() and answer.strip()):
+        safe.show(markup.small("Fill in the question and an answer, and the cause appears here."))
         return
     if len(text) > MAX_CHARACTERS:
-        raise LessonError(
-            f"The corpus has {len(text):,} characters; the limit here is {MAX_CHARACTERS:,}."
-        )
-    corpus = lesson.from_text(text, n=n, alpha=alpha, convention=convention)
-    graded = grade(homework_key(corpus, asks, context, word, sentence), answer)
-    show_grade(graded, NO_CAUSE)
-    safe.show(markup.small(f"Your corpus: {corpus.summary}. {' '.join(corpus.notes)}"))
+        raise LessonError(f"That has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    if is_table:
+        question = table_question(read_table(text, options["size"]), asks, *given, options["alpha"])
+        show_grade(grade(question.key, answer), NO_CAUSE)
+    else:
+        corpus = lesson.from_text(text, **options | _switches())
+        _judge(corpus, grade(homework_key(corpus, asks, *given), answer))
     if st.button("Show solution"):
-        show_solution(homework_solution(corpus, asks, context, word, sentence))
+        show_solution(question if is_table else homework_solution(corpus, asks, *given))
+
+
+def _alpha() -> float:
+    limits = 0.0, MAX_ALPHA
+    return controls.setting(st.number_input, ALPHA, "hw_alpha", 0.0, *limits, step=0.1, format="%g")
+
+
+def _table_options() -> dict[str, Any]:
+    size = controls.setting(st.number_input, "|V|, unless the table gives it", "hw_size", 0, 0)
+    return {"size": size or None, "alpha": _alpha()}
+
+
+def _corpus_options() -> dict[str, Any]:
+    options: dict[str, Any] = {"n": controls.n_slider("hw_n", 2)}
+    method = controls.method("Smoothing", "hw_smoothing", AddAlpha)
+    if method.parameter == "alpha":
+        options["alpha"] = _alpha()
+    elif method.parameter == "discount":
+        options["discount"] = controls.setting(
+            st.number_input, "Discount", "hw_discount", 0.75, 0.01, 0.99, step=0.05
+        )
+    elif method.parameter == "weights":
+        options["weights"] = weights_in(_field("Weights, highest order first", "hw_weights", ""))
+    forget = partial(settings.clear, "hw_switches")
+    convention = controls.choice(
+        "Convention", "hw_convention", "textbook", PRESET_NAMES, then=forget
+    )
+    return options | {"smoothing": method.name, "convention": convention}
+
+
+def _switches() -> dict[str, Any]:
+    texts, _ = settings.checked(dict(parse_qsl(settings.get("hw_switches", ""))))
+    return {name: settings.parsed(name, texts[name]) for name in texts.keys() & settings.COUNTING}
+
+
+def _count_that_way(changes: Mapping[str, object]) -> None:
+    switches = {name: spelt(value) for name, value in (_switches() | dict(changes)).items()}
+    method = switches.pop("smoothing", settings.get("hw_smoothing"))
+    settings.update(hw_switches=urlencode(switches) or None, hw_smoothing=method)
+
+
+def _judge(corpus: Corpus, graded: Grade) -> None:
+    show_grade(graded, NO_CAUSE)
+    if graded.causes and graded.causes[0].changes:
+        count = partial(_count_that_way, graded.causes[0].changes)
+        st.button("Count it that way", type="primary", on_click=count)
+    read = f"{corpus.summary}. {' '.join(corpus.notes)} {corpus.model().convention_in_words}"
+    safe.show(markup.small(f"Your corpus: {read}"))
+    if _switches():
+        st.button("Count it as at first", on_click=settings.clear, args=("hw_switches",))
 
 
 PARTS = {

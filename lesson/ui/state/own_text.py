@@ -31,6 +31,7 @@ class GivenFile(BaseModel):
     name: str  # empty for pasted text
     size: Annotated[int, Field(ge=0)]
     column: str | None = None
+    heldout: bool = False  # to be scored, not counted
 
 
 class Listing(BaseModel):
@@ -77,9 +78,15 @@ def transfer() -> Transfer | None:
     return passing().get("transfer")
 
 
-def source_of(documents: list[Document]) -> Source:
-    listed = ", ".join(document.name or "pasted text" for document in documents)
-    return Source(OWN, documents, description=f"Your own text ({listed}).")
+def _source_of(documents: list[Document], listed: list[GivenFile]) -> Source:
+    counted, heldout = (
+        [each for each, file in zip(documents, listed, strict=True) if file.heldout == wanted]
+        for wanted in (False, True)
+    )
+    if not counted:
+        raise LessonError("There is no text to count yet. Paste some, or choose a file.")
+    names = ", ".join(document.name or "pasted text" for document in counted)
+    return Source(OWN, counted, heldout, description=f"Your own text ({names}).")
 
 
 def source() -> Source | None:
@@ -102,7 +109,7 @@ def pasted() -> str:
     """The text, if it was only pasted and the server has it."""
     held = holdings.mine().get(_HELD)
     first, *others = held[1].documents if held else [Document("", "")]
-    return "" if first.name or others else first.text
+    return "" if first.name or others or (held and held[1].heldout_documents) else first.text
 
 
 class _Homework(BaseModel):
@@ -190,8 +197,8 @@ def finish() -> None:
     if not latest or latest.state != "receiving" or data is None or len(data) < latest.size:
         return
     try:
-        new = source_of(_documents(latest, data))
-        size = sum(len(document.text) for document in new.documents)
+        new = _source_of(_documents(latest, data), latest.listing.files)
+        size = sum(len(document.text) for document in (*new.documents, *new.heldout_documents))
         held = mine.hold("new text", new, 2 * size, lambda: (latest.listing.id, new))
         if latest.purpose == "restore":
             _drop()
@@ -215,8 +222,6 @@ def _documents(latest: Transfer, data: bytearray) -> list[Document]:
         else:
             documents.append(Document("", own.decode(errors="replace")))
         files.check_size(sum(len(document.text) for document in documents), "Your text")
-    if not documents:
-        raise LessonError("There is no text yet. Paste some, or choose a file.")
     return documents
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import streamlit as st
 from pydantic import Field, TypeAdapter, ValidationError
 
+from lesson.conventions import SWITCHES
 from lesson.corpus.toml_files import Alpha, Counting
 from lesson.options import MAX_N_IN_WIDGET, READING, spelt
 from lesson.support.errors import quoted
@@ -26,6 +27,10 @@ def declare(**types: Any) -> tuple[str, ...]:
     return tuple(types)
 
 
+def _typed(option: str) -> Any:
+    return Counting.model_fields[option].annotation
+
+
 def one_of(choices: Iterable[str]) -> Any:
     return Literal[tuple(choices)]
 
@@ -34,10 +39,8 @@ def parsed(name: str, text: str) -> Any:
     return _TYPES[name].validate_strings(text)
 
 
-SWITCHES = ("start", "end", "unknown", "vocabulary", "length")
-COUNTING = declare(
-    **{name: Counting.model_fields[name].annotation for name in (*READING, "convention", *SWITCHES)}
-)
+READ_AS = (*READING, "min_count", "shuffle")
+COUNTING = declare(**{name: _typed(name) for name in (*READ_AS, "convention", *SWITCHES)})
 CORPUS = (*declare(corpus=str, text=str, holdout=bool), *COUNTING)
 # Shared by the widget and the Smoothing page.
 MODEL = declare(

@@ -1,14 +1,15 @@
 """Choosing a corpus, giving one's own, and saying how it is to be counted."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from lesson.concordance import places_of
-from lesson.conventions import LENGTH_RULES, PRESETS, VOCABULARY_RULES
+from lesson.conventions import LENGTH_RULES, MEANINGS, PRESETS, SWITCHES, VOCABULARY_RULES
 from lesson.corpus.source import Corpus
-from lesson.options import READING, Options
+from lesson.options import Options
 from lesson.pictures import markup
 from lesson.pictures.markup import tag
 from lesson.support.errors import LessonError
@@ -31,7 +32,9 @@ _SPLITS = {
     "sentences": "At full stops",
     "documents": "At <|endoftext|>",
 }
-PRESET_NAMES = {name: str(convention) for name, convention in PRESETS.items()}
+PRESET_NAMES = {name: str(convention) for name, convention in PRESETS.items()} | {
+    "nltk": "nltk: as NLTK's padded_everygram_pipeline"
+}
 
 
 def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
@@ -55,8 +58,8 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
         text_forms.form()
     except LessonError as error:
         safe.problem(error)
-        if settings.among(READING):
-            st.button("Use the usual tokens", on_click=settings.clear, args=READING)
+        if settings.among(settings.READ_AS):
+            st.button("Use the usual tokens", on_click=settings.clear, args=settings.READ_AS)
         if settings.get("corpus") == OWN:
             st.button("Try again", on_click=own_text.try_again)
             text_forms.form()
@@ -87,19 +90,31 @@ def corpus_drawer(corpus: Corpus) -> None:
             tag("div.corpus", *(tag("div", line) for line in lines)),
         )
         if not (source.heldout_documents or source.index):
-            controls.setting(
-                st.checkbox,
-                "Hold out the last tenth for testing",
-                "holdout",
-                False,
-                then=partial(settings.clear, "heldout"),
-            )
+            _holding_out()
         if len(source.documents) == 1 and len(source.documents[0].text) <= _EDITABLE:
             text_forms.editor(corpus, is_stored=not (source.bundled or settings.get("text")))
         if settings.get("text") and own_text.listing():
             back = partial(settings.clear, *settings.TIED_TO_CORPUS)
             st.button("Go back to my own text", on_click=back)
         text_forms.form()
+
+
+def _holding_out() -> None:
+    forget = partial(settings.clear, "heldout", "shuffle")
+    with controls.row("holdout"):
+        label = "Hold out the last tenth for testing"
+        if (
+            not controls.setting(st.checkbox, label, "holdout", False, then=forget)
+            and settings.get("shuffle") is None
+        ):
+            return
+        shuffled = settings.get("shuffle") is not None
+        wiring = controls.wired(
+            "shuffled", shuffled, lambda on: settings.update(shuffle=1 if on else None)
+        )
+        st.checkbox("Shuffle the sentences first", shuffled, **wiring)
+        if shuffled:
+            controls.setting(st.number_input, "Shuffling's seed", "shuffle", 1, 0)
 
 
 def counting_drawer(options: Options, conventions: bool = True) -> None:
@@ -113,6 +128,9 @@ def counting_drawer(options: Options, conventions: bool = True) -> None:
             forget = partial(settings.clear, "n", "word")
             controls.choice("Tokens", "tokens", options.tokens, _TOKENS, then=forget)
             controls.choice("Sentences end", "split", options.split, _SPLITS)
+            controls.setting(
+                st.number_input, "Fewest occurrences to be in V", "min_count", options.min_count, 1
+            )
             if options.tokens == "words":
                 controls.setting(st.checkbox, "Keep capitals", "keep_case", options.keep_case)
                 controls.setting(
@@ -121,7 +139,7 @@ def counting_drawer(options: Options, conventions: bool = True) -> None:
 
 
 def _convention_controls(options: Options) -> None:
-    reset = partial(settings.clear, *settings.SWITCHES)
+    reset = partial(settings.clear, *SWITCHES)
     controls.choice("Convention", "convention", options.convention, PRESET_NAMES, then=reset)
     with controls.row("switches"):
         controls.setting(st.checkbox, "Start with `<s>`", "start", options.full_convention.start)
@@ -130,8 +148,15 @@ def _convention_controls(options: Options) -> None:
             st.checkbox, "Put `<unk>` in V", "unknown", options.full_convention.unknown
         )
     with controls.row("rules"):
-        controls.choice("|V| counts", "vocabulary", options.vocabulary, VOCABULARY_RULES)
-        controls.choice("Perplexity's m counts", "length", options.length, LENGTH_RULES)
+        controls.choice(
+            "|V| counts", "vocabulary", options.full_convention.vocabulary, VOCABULARY_RULES
+        )
+        controls.choice(
+            "Perplexity's m counts", "length", options.full_convention.length, LENGTH_RULES
+        )
+    for name in SWITCHES[5:]:
+        label = re.sub("</?s>", r"`\g<0>`", MEANINGS[name][True]).capitalize()
+        controls.setting(st.checkbox, label, name, getattr(options.full_convention, name))
 
 
 def combining_drawer() -> None:
