@@ -187,7 +187,10 @@ def test_nine_in_ten_numbers_from_other_courses_get_a_cause_that_is_true():
         key = homework_key(ours, "perplexity", "", "", text)
         if (graded := grade(key, f"{theirs:.{dice.choice([3, 4])}g}")).verdict == "incorrect":
             named = [
-                lesson.score(ours.source.read(ours.options.changed(**c.changes)).model(), text).perplexity for c in graded.causes[:1]
+                lesson.score(
+                    ours.source.read(ours.options.changed(**c.changes)).model(), text
+                ).perplexity
+                for c in graded.causes[:1]
             ]
             true.append(named == [pytest.approx(theirs)])
     print("True causes, named first:", sum(true), "of", len(true))

@@ -80,7 +80,8 @@ def explain(
     asks: Asks = "probability" if text is None else "product" if probability else "perplexity"
     given = context or "", word or "", text or ""
     if table:
-        from lesson.quiz.count_table import read_table, table_question
+        from lesson.quiz.count_table import read_table
+        from lesson.quiz.solving.table import table_question
 
         counts = read_table(files.read_plain(Path(name)), vocabulary_size)
         alpha = Options.alpha if options["alpha"] is None else options["alpha"]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from lesson.corpus.source import Corpus
 from lesson.notation import p_of
 from lesson.quiz import schema
-from lesson.quiz.question import UNCOMMON, Asks, NumberKey, Question, Slip
+from lesson.quiz.question import REMOTE, UNCOMMON, Asks, NumberKey, Question, Slip
 from lesson.quiz.solving import solve
 from lesson.quiz.solving.wording import one_token, perplexity_steps
 from lesson.quiz.workings import key_of
@@ -55,10 +55,11 @@ def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str)
     for how, changes in others.items() if corpus.counts.word_count <= _REREAD_TOKENS else ():
         with suppress(LessonError):
             theirs = _key(corpus.source.read(options.changed(**changes)), asks, context, word, text)
-            cause, rarity = f"That is right if {how}.", REMOTE if "min_count" in changes else UNCOMMON
-            slips.append(
-                Slip("convention", float(theirs.value), cause, "", True, rarity, changes)
+            cause, rarity = (
+                f"That is right if {how}.",
+                REMOTE if "min_count" in changes else UNCOMMON,
             )
+            slips.append(Slip("convention", float(theirs.value), cause, "", True, rarity, changes))
     return replace(ours, slips=slips, from_elsewhere=True)
 
 

@@ -26,7 +26,9 @@ def _alternatives(ours: Convention, free: tuple[str, ...]) -> list[tuple[Convent
         presets.setdefault(alike, []).append(name)
     found = []
     for values in product(*(_SETTINGS.get(switch, (False, True)) for switch in free)):
-        changes = {s: v for s, v in zip(free, values, strict=True) if v != getattr(ours, s)}
+        changes: dict[str, Any] = {
+            s: v for s, v in zip(free, values, strict=True) if v != getattr(ours, s)
+        }
         if changes:
             theirs = replace(ours, **changes)
             how = ", and ".join(map(theirs.meaning, changes)) + _USED_BY.get(

@@ -15,9 +15,10 @@ from lesson.corpus.toml_files import Alpha
 from lesson.options import spelt, weights_in
 from lesson.pictures import markup
 from lesson.pictures.live import ALPHA
-from lesson.quiz.count_table import read_table, table_question
+from lesson.quiz.count_table import read_table
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import Grade, grade
+from lesson.quiz.solving.table import table_question
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import MAX_ALPHA
@@ -55,7 +56,7 @@ def explain() -> None:
     text = own_text.homework()
     label = "The corpus in your homework, one sentence a line"
     if is_table:
-        label = "The bigram counts, a row for each context, and a last row of unigram counts"
+        label = "The bigram counts, with the unigram counts as a last row"
     st.text_area(label, text, 130, **controls.wired("homework", text, own_text.keep_homework))
     questions = _ASKS | ({"adjusted": "An adjusted count"} if is_table else {})
     if settings.get("asks") not in questions:
