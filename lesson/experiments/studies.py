@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.corpus.source import Corpus
-from lesson.counting import Counts, Searchable
+from lesson.counting import ABSENT, Counts, Searchable
 from lesson.scoring import score, training_perplexity
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Tuning, likeliest
@@ -17,7 +18,7 @@ from lesson.support.errors import LessonError
 from lesson.support.frames import Rows
 from lesson.support.memo import remembered
 from lesson.tables import tables_of
-from lesson.text.ids import END, FIRST_WORD, START, Text
+from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Text
 from lesson.validation import without_last_tenth
 
 _WIDEST_TABLE = 300
@@ -109,14 +110,24 @@ class Cell(NamedTuple):
     adjusted: float | None  # the count that would give this probability with no smoothing
 
 
-def bigram_table(corpus: Corpus, alpha: float = 0) -> Rows[Cell]:
+def bigram_table(corpus: Corpus, alpha: float = 0, words: Sequence[str] | None = None) -> Rows[Cell]:
+    """For every token, or for those of `words` that the corpus has."""
     counts, convention = corpus.counts, corpus.convention
-    if len(counts.vocabulary) > _WIDEST_TABLE:
-        raise LessonError(f"A table can have at most {_WIDEST_TABLE} different tokens.")
+    if len(counts.vocabulary if words is None else words) > _WIDEST_TABLE:
+        raise LessonError(f"A table can have at most {_WIDEST_TABLE} different tokens. Choose some words.")
     model = AddAlpha(counts, 2, convention, Tuning(alpha))
-    tokens = counts.vocabulary.spell(model.predictable.tolist())
+    if words is None:
+        words = ["<s>", *counts.vocabulary.spell(model.predictable.tolist())]
+    elif isinstance(words, str):
+        words = counts.tokenizer.typed(words)
+    ids = dict(zip(words, counts.exact_ids(words), strict=True))
+    if "<unk>" in ids:
+        ids["<unk>"] = UNKNOWN
+    tokens = [word for word, token in ids.items() if token != ABSENT and model.predicts(token)]
+    contexts = ["<s>"] if convention.start and "<s>" in ids else []
+    contexts += [w for w in tokens if ids[w] >= FIRST_WORD or (w == "<unk>" and counts.has_unknown)]
     cells = []
-    for context in (["<s>"] if convention.start else []) + counts.vocabulary.words:
+    for context in contexts:
         for token in tokens:
             ratio = model.ratio([context], token)
             value = None if ratio.value is None else float(ratio.value)
@@ -134,13 +145,17 @@ class Ngram(NamedTuple):
 
 def ngrams(corpus: Corpus, n: int) -> Rows[Ngram]:
     """All those that the corpus holds, the commonest first."""
-    convention, tables = corpus.model(n=n).convention, tables_of(corpus.counts)
+    return ngrams_in(corpus.counts, corpus.model(n=n).convention, n)
+
+
+def ngrams_in(text: Searchable, convention: Convention, n: int, limit: int | None = None) -> Rows[Ngram]:
+    tables = tables_of(text)
     counts = tables.counted(n, convention.start, convention.end)
-    rows = likeliest(counts, int(np.count_nonzero(counts)))
+    rows = likeliest(counts, int(np.count_nonzero(counts)))[:limit]
     totals = tables.per_context(n, counts)[tables.table(n).contexts[rows]]
     spelt = map(tables.vocabulary.spell, tables.ngram_ids(n, rows).tolist())
-    label, found = corpus.counts.tokenizer.label, zip(spelt, counts[rows], totals, strict=True)
-    return Rows(Ngram, (Ngram(label(g[:-1]), g[-1], int(c), c / total) for g, c, total in found))
+    label, found = text.tokenizer.label, zip(spelt, counts[rows], totals, strict=True)
+    return Rows(Ngram, (Ngram(label(g[:-1]), g[-1], int(c), float(c / total)) for g, c, total in found))
 
 
 class Trial(NamedTuple):

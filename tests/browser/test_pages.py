@@ -16,7 +16,7 @@ def test_the_smoothing_story(visit):
     me = visit("smoothing")
     me.sees("157.8 ★", me.part("scoreboard"))
     me.press("Adjusted counts")
-    me.sees("2.11", me.part("table"))  # 4/19 × 10
+    me.sees("|V| = 13,910", me.part("table"))
     me.click("Take α")
     me.sees(f"{me.address['alpha']} × 13,910", me.part("methods"))
     me.choose("Choose a word", "nations")

@@ -34,3 +34,20 @@ def test_a_toy_corpus_explains_its_odd_ranking_and_names_its_copies(visit):
     me.open("generate?corpus=wiki&also=exam&prompt=i+would&order=inf")
     me.sees("I would like to sleep for an hour", me.part("writing"))
     me.sees("(exam, sentence 2)", me.part("writing"))
+
+
+def test_the_table_takes_chosen_words_and_every_ngram_can_be_downloaded(visit):
+    me = visit("smoothing?corpus=wiki&table=adjusted")
+    me.type("Words in the table", "the cat zebra")
+    me.sees("“zebra”", me.part("table"))
+    assert me.part("table").locator("tbody td").all_inner_texts()[:2] == ["0.53", "2.11"]  # × 10/19
+    me.press("List all the n-grams")
+    rows = list(csv.reader(io.StringIO(me.download("Download the bigrams"))))
+    assert ["the", "cat", "3", "0.3"] in rows
+
+
+def test_the_table_holds_a_whole_alphabet_on_a_phone(visit):
+    text = quote("abcdefghijklm\nnopqrstuvwxyz\nemma\nolivia")
+    me = visit(f"smoothing?corpus=own&text={text}&tokens=characters&convention=textbook", width=375)
+    me.sees("of the 729 cells are 0", me.part("table"))
+    assert me.part("table").bounding_box()["width"] <= 375

@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -8,7 +9,8 @@ import lesson
 from lesson.conventions import PRESETS
 from lesson.counting import Counts
 from lesson.experiments import studies
-from tests.brute_force import Oracle, heldouts, lines, perplexity, sentences
+from lesson.experiments.good_turing import halves
+from tests.brute_force import Oracle, heldouts, lines, perplexity, presets, sentences
 
 
 @given(sentences, heldouts, st.integers(1, 5))
@@ -47,3 +49,29 @@ def test_a_word_that_keeps_to_one_neighbour_is_found():
     narrow, wide = studies.habits(Counts.of(text), limit=2)
     assert narrow == [("san", 4, 1, "in", 4), ("francisco", 4, 1, "san", 4)]
     assert wide[:3] == ("glasses", 4, 4)
+
+
+def test_the_table_of_chosen_words_keeps_the_whole_corpus_below_the_line():
+    corpus = lesson.load("wiki")
+    cells = studies.bigram_table(corpus, 1, "the zebra cat <s>")
+    assert [cell[:2] for cell in cells] == [(h, w) for h in ("the", "cat") for w in ("the", "cat")]
+    assert set(cells) <= set(studies.bigram_table(corpus, 1))
+
+
+@given(sentences, presets)
+def test_the_held_out_counts_equal_a_scan(corpus, preset):
+    first, second = (Oracle(corpus[half::2], preset).grams(2) for half in (0, 1))
+    counts = Counts.of(lines(corpus))
+    if not (first and second):
+        with pytest.raises(lesson.LessonError, match="two sentences"):
+            halves(counts, PRESETS[preset])
+        return
+    found, having = halves(counts, PRESETS[preset]), Counter(first.values())
+    new = sum(count for gram, count in second.items() if gram not in first)
+    assert found[:4] == (first.total(), second.total(), having[1], new)
+    assert [row.seen for row in found.rows] == sorted(c for c in having if c <= 6)
+    for c, *numbers in found.rows:
+        again = sum(second[gram] for gram in first if first[gram] == c)
+        each = Fraction(again * first.total(), having[c] * second.total())
+        adjusted = Fraction((c + 1) * having[c + 1], having[c])
+        assert numbers == pytest.approx([having[c], having[c + 1], adjusted, again, each])

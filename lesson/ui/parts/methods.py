@@ -11,6 +11,7 @@ from lesson.pictures.markup import Html, tag
 from lesson.smoothing import METHODS
 from lesson.smoothing.absolute_discounting import AbsoluteDiscounting
 from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.katz import Katz
 from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support import figures
@@ -22,7 +23,7 @@ from lesson.ui.state.studied import worked_on
 from lesson.ui.views import controls, safe, token_controls
 
 _USUAL: dict[str, type[Model]] = {"left": AddAlpha, "right": AbsoluteDiscounting}
-_LATER = {name: " (step 4)" for name, each in METHODS.items() if issubclass(each, KneserNey)}
+_LATER = {Katz.name: " (step 4)"} | {name: " (step 5)" for name, each in METHODS.items() if issubclass(each, KneserNey)}
 _SETTINGS = settings.declare(
     left=settings.one_of(METHODS), right=settings.one_of(METHODS), weights=str
 )

@@ -13,9 +13,6 @@ from lesson.ui.state import settings, shelf
 from lesson.ui.state.studied import heldout_named, studied, worked_on
 from lesson.ui.views import charts, controls, safe
 
-_TOY_WORDS = 20
-_TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
-
 
 def _large(number: int) -> str:
     return f"{number:,}" if number < 10**6 else figures.figure(number)
@@ -57,72 +54,4 @@ def _never_seen(rows: list[studies.Sparsity]) -> None:
     safe.show(tag("p.title", tag("b", title)), bars.simple(title, "zero", shares, 100))
 
 
-def bigram_table() -> None:
-    corpus = shelf.chosen(shelf.LARGE)
-    if len(corpus.counts.vocabulary.words) > _TOY_WORDS or corpus.source.index:
-        corpus, note = (
-            shelf.bundled(shelf.TOY),
-            "This corpus's table is too large to draw, so this is wiki's.",
-        )
-    else:
-        corpus, note = worked_on()
-    with controls.row("table"):
-        shown = controls.view("Show", "table", _TABLES)
-        alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
-    cells = studies.bigram_table(corpus, alpha)
-    values = [
-        {"counts": c.seen, "probabilities": c.probability, "adjusted": c.adjusted}[shown]
-        for c in cells
-    ]
-    texts = [
-        "0/0"
-        if v is None
-        else f"{v}"
-        if shown == "counts"
-        else f"{figures.to_places(v, 2)}"
-        if v >= 0.005 or not v
-        else "<.01"
-        for v in values
-    ]
-    most = max(value or 0 for value in values) or 1
-    contexts, tokens = (
-        [visible(cell.context) for cell in cells],
-        [visible(cell.token) for cell in cells],
-    )
-    rows, columns = list(dict.fromkeys(contexts)), list(dict.fromkeys(tokens))
-    empty = sum(not cell.seen for cell in cells)
-    charts.draw(
-        charts.heat_map(len(rows), "context", "next token", word_columns=True),
-        {
-            "row": contexts,
-            "column": tokens,
-            "shade": [(v or 0) / most for v in values],
-            "text": texts,
-        },
-        f"Heat map of the bigram table. {empty} of its {len(cells)} counts are 0.",
-    )
-    meaning = {
-        "counts": f"{empty} of the {len(cells)} cells are 0.",
-        "probabilities": "Each cell is (count + α) / (the row's count + α|V|).",
-        "adjusted": (
-            "Each cell is its probability times the row's count: what smoothing leaves of it."
-        ),
-    }[shown]
-    lines = [
-        [name, *texts[at * len(columns) : (at + 1) * len(columns)]] for at, name in enumerate(rows)
-    ]
-    safe.show(
-        markup.small(f"{note} {meaning} {corpus.model().convention_in_words}"),
-        charts.as_table("The bigram table", ["context", *columns], lines),
-    )
-
-
-PARTS = {
-    "sparsity": Part("Sparsity", "smoothing", sparsity, settings.CORPUS),
-    "table": Part(
-        "The bigram table",
-        "smoothing",
-        bigram_table,
-        (*settings.CORPUS, *settings.declare(table=settings.one_of(_TABLES), table_alpha=Alpha)),
-    ),
-}
+PARTS = {"sparsity": Part("Sparsity", "smoothing", sparsity, settings.CORPUS)}

@@ -1,0 +1,172 @@
+"""The bigram table for chosen tokens, and the list of all the n-grams of an order."""
+
+import weakref
+from collections.abc import Sequence
+from itertools import groupby
+
+import streamlit as st
+
+from lesson.conventions import Convention
+from lesson.corpus.source import Corpus
+from lesson.corpus.toml_files import Alpha
+from lesson.counting import Counts
+from lesson.experiments import studies
+from lesson.notation import gram
+from lesson.pictures import markup
+from lesson.pictures.markup import Html, tag
+from lesson.smoothing.model import likeliest
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.spreadsheets import to_csv
+from lesson.tables import tables_of
+from lesson.text.ids import FIRST_WORD
+from lesson.text.tokens import END_MARKER, START_MARKER, visible
+from lesson.ui.parts.part import Part
+from lesson.ui.state import holdings, settings, shelf
+from lesson.ui.views import controls, safe
+
+_TOY_WORDS, _COMMONEST, _WIDEST, _LISTED = 20, 8, 50, 100
+_TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
+_MEANINGS = {
+    "probabilities": "Each cell is (count + α) / (the context's count + α|V|).",
+    "adjusted": "Each cell is its probability times the context's count: what smoothing leaves.",
+}
+
+
+def bigram_table() -> None:
+    corpus = shelf.chosen(shelf.LARGE)
+    unit = corpus.counts.tokenizer.unit
+    with controls.row("table"):
+        shown = controls.view("Show", "table", _TABLES)
+        alpha = controls.alpha_slider("table_alpha", 1) if shown != "counts" else 0
+        label, empty = f"{unit.capitalize()}s in the table", "Type your own"
+        typed = controls.setting(st.text_input, label, "table_words", "", placeholder=empty)
+    with controls.explained():
+        _table(corpus, typed, shown, alpha)
+    drawer = controls.drawer("List all the n-grams", "ngrams")
+    if drawer.open:
+        with drawer, controls.explained():
+            _list(corpus)
+
+
+def _usual_tokens(corpus: Corpus) -> list[str]:
+    """A toy's every word, an alphabet, or else the commonest words."""
+    counts, markers = corpus.counts, [START_MARKER, END_MARKER]
+    if counts.tokenizer.spaced and len(counts.vocabulary) - FIRST_WORD <= _TOY_WORDS:
+        return [*counts.vocabulary.words, *markers, "<unk>"]
+    ids, found = counts.match([]).followers(end=False)
+    ranked = counts.vocabulary.spell(ids[likeliest(found, 1_000)].tolist())
+    if counts.tokenizer.spaced:
+        return ranked[:_COMMONEST]
+    letters = [token for token in ranked if token.isalpha() or token == " "]
+    chosen = letters if letters and len(ranked) > _WIDEST else ranked
+    return [*sorted(chosen[:_WIDEST]), *markers]
+
+
+def _table(corpus: Corpus, typed: str, shown: str, alpha: float) -> None:
+    tokenizer, model = corpus.counts.tokenizer, corpus.model()
+    chosen = list(dict.fromkeys(tokenizer.typed(typed)))
+    if len(chosen) > _WIDEST:
+        raise LessonError(f"That is {len(chosen):,} {tokenizer.unit}s. A table holds {_WIDEST}.")
+    cells = studies.bigram_table(corpus, alpha, chosen or _usual_tokens(corpus))
+    present = {token for cell in cells for token in cell[:2]}
+    if missing := ", ".join(visible(token) for token in chosen if token not in present):
+        safe.show(markup.notes([f"Left out, as this corpus has no bigram for it: {quoted(missing)}."]))
+    if not cells:
+        return
+    empty = sum(not cell.seen for cell in cells)
+    meaning = _MEANINGS.get(shown, f"{empty:,} of the {len(cells):,} cells are 0.")
+    safe.show(
+        _shaded(cells, shown),
+        markup.small(
+            f"Each row is a context, and each column the next token. {meaning} {_counted(corpus)} "
+            f"{model.convention_in_words} |V| = {model.vocabulary_size:,}."
+        ),
+    )
+
+
+def _counted(corpus: Corpus) -> str:
+    return "The held-out text is not counted." if corpus.heldout else "The whole corpus is counted."
+
+
+def _shaded(cells: Sequence[studies.Cell], shown: str) -> Html:
+    """On a phone it scrolls sideways, and the contexts stay in view."""
+
+    def value(cell: studies.Cell) -> float | None:
+        return {"counts": cell.seen, "probabilities": cell.probability}.get(shown, cell.adjusted)
+
+    most = max(value(cell) or 0 for cell in cells) or 1
+
+    def drawn(number: float | None) -> Html:
+        if number is None:
+            return tag("td", "0/0")
+        text = f"{number:,}" if shown == "counts" else _short(number)
+        shade = f"color-mix(in srgb,var(--counted) {55 * (number / most) ** 0.5:.0f}%,transparent)"
+        return tag("td", text, style=f"background:{shade}") if number else tag("td", text)
+
+    pinned = "position:sticky;left:0;background:Canvas"
+    rows = [list(row) for _, row in groupby(cells, lambda cell: cell.context)]
+    head = [tag("th", visible(cell.token), scope="col") for cell in rows[0]]
+    body = [
+        tag(
+            "tr",
+            tag("th", tag("b", visible(row[0].context)), scope="row", style=pinned),
+            *(drawn(value(cell)) for cell in row),
+        )
+        for row in rows
+    ]
+    grid = tag(
+        "table",
+        tag("thead", tag("tr", tag("td", style=pinned), *head)),
+        tag("tbody", *body),
+        style=f"white-space:nowrap;font-size:{0.8 if len(head) > _TOY_WORDS else 1}rem",
+    )
+    return tag("div.scroll", grid, tabindex=0, role="group", aria_label="The bigram table")
+
+
+def _short(number: float) -> str:
+    return f"{figures.to_places(number, 2):,}" if number >= 0.1 else figures.figure(number, 2)
+
+
+def _as_csv(counts: Counts, convention: Convention, n: int) -> bytes:
+    rows = studies.ngrams_in(counts, convention, n)
+    return to_csv([["context", "token", "count", "probability"], *rows])
+
+
+def _list(corpus: Corpus) -> None:
+    holdings.mine().allow_studies(corpus)
+    counts, convention = corpus.counts.whole, corpus.convention
+    n = controls.n_slider("table_n", 2)
+    found = tables_of(counts).counted(n, convention.start, convention.end)
+    different = int((found > 0).sum())
+    rows = [
+        [row.context, visible(row.token), f"{row.seen:,}", figures.probability(row.probability)]
+        for row in studies.ngrams_in(counts, convention, n, _LISTED)
+    ]
+    some = f" These are the {_LISTED} commonest; the download has all." if different > _LISTED else ""
+    safe.show(
+        markup.small(
+            f"{figures.counted(different, f'different {gram(n)}')}, in "
+            f"{figures.counted(int(found.sum()), 'occurrence')}. The probabilities are not "
+            f"smoothed. {_counted(corpus)}{some}"
+        )
+    )
+    # The button outlives the visit, and must not keep a learner's text alive.
+    text = weakref.ref(counts)
+    st.download_button(
+        f"Download the {gram(n)}s",
+        lambda: _as_csv(alive, convention, n) if (alive := text()) else b"",
+        f"{corpus.source.name}.{n}-grams.csv",
+        "text/csv",
+        on_click="ignore",
+    )
+    header = ["context", "token", "count", "probability"]
+    safe.show(markup.table(f"The {gram(n)}s", header, rows))
+
+
+_SETTINGS = settings.declare(
+    table=settings.one_of(_TABLES), table_alpha=Alpha, table_words=str, table_n=settings.SmallN
+)
+PARTS = {
+    "table": Part("The bigram table", "smoothing", bigram_table, (*settings.CORPUS, *_SETTINGS)),
+}
