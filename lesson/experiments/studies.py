@@ -110,11 +110,15 @@ class Cell(NamedTuple):
     adjusted: float | None  # the count that would give this probability with no smoothing
 
 
-def bigram_table(corpus: Corpus, alpha: float = 0, words: Sequence[str] | None = None) -> Rows[Cell]:
+def bigram_table(
+    corpus: Corpus, alpha: float = 0, words: Sequence[str] | None = None
+) -> Rows[Cell]:
     """For every token, or for those of `words` that the corpus has."""
     counts, convention = corpus.counts, corpus.convention
     if len(counts.vocabulary if words is None else words) > _WIDEST_TABLE:
-        raise LessonError(f"A table can have at most {_WIDEST_TABLE} different tokens. Choose some words.")
+        raise LessonError(
+            f"A table can have at most {_WIDEST_TABLE} different tokens. Choose some words."
+        )
     model = AddAlpha(counts, 2, convention, Tuning(alpha))
     if words is None:
         words = ["<s>", *counts.vocabulary.spell(model.predictable.tolist())]
@@ -148,14 +152,18 @@ def ngrams(corpus: Corpus, n: int) -> Rows[Ngram]:
     return ngrams_in(corpus.counts, corpus.model(n=n).convention, n)
 
 
-def ngrams_in(text: Searchable, convention: Convention, n: int, limit: int | None = None) -> Rows[Ngram]:
+def ngrams_in(
+    text: Searchable, convention: Convention, n: int, limit: int | None = None
+) -> Rows[Ngram]:
     tables = tables_of(text)
     counts = tables.counted(n, convention.start, convention.end)
     rows = likeliest(counts, int(np.count_nonzero(counts)))[:limit]
     totals = tables.per_context(n, counts)[tables.table(n).contexts[rows]]
     spelt = map(tables.vocabulary.spell, tables.ngram_ids(n, rows).tolist())
     label, found = text.tokenizer.label, zip(spelt, counts[rows], totals, strict=True)
-    return Rows(Ngram, (Ngram(label(g[:-1]), g[-1], int(c), float(c / total)) for g, c, total in found))
+    return Rows(
+        Ngram, (Ngram(label(g[:-1]), g[-1], int(c), float(c / total)) for g, c, total in found)
+    )
 
 
 class Trial(NamedTuple):

@@ -71,7 +71,9 @@ def _table(corpus: Corpus, typed: str, shown: str, alpha: float) -> None:
     cells = studies.bigram_table(corpus, alpha, chosen or _usual_tokens(corpus))
     present = {token for cell in cells for token in cell[:2]}
     if missing := ", ".join(visible(token) for token in chosen if token not in present):
-        safe.show(markup.notes([f"Left out, as this corpus has no bigram for it: {quoted(missing)}."]))
+        safe.show(
+            markup.notes([f"Left out, as this corpus has no bigram for it: {quoted(missing)}."])
+        )
     if not cells:
         return
     empty = sum(not cell.seen for cell in cells)
@@ -143,7 +145,9 @@ def _list(corpus: Corpus) -> None:
         [row.context, visible(row.token), f"{row.seen:,}", figures.probability(row.probability)]
         for row in studies.ngrams_in(counts, convention, n, _LISTED)
     ]
-    some = f" These are the {_LISTED} commonest; the download has all." if different > _LISTED else ""
+    some = (
+        f" These are the {_LISTED} commonest; the download has all." if different > _LISTED else ""
+    )
     safe.show(
         markup.small(
             f"{figures.counted(different, f'different {gram(n)}')}, in "

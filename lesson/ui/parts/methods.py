@@ -23,7 +23,9 @@ from lesson.ui.state.studied import worked_on
 from lesson.ui.views import controls, safe, token_controls
 
 _USUAL: dict[str, type[Model]] = {"left": AddAlpha, "right": AbsoluteDiscounting}
-_LATER = {Katz.name: " (step 4)"} | {name: " (step 5)" for name, each in METHODS.items() if issubclass(each, KneserNey)}
+_LATER = {Katz.name: " (step 4)"} | {
+    name: " (step 5)" for name, each in METHODS.items() if issubclass(each, KneserNey)
+}
 _SETTINGS = settings.declare(
     left=settings.one_of(METHODS), right=settings.one_of(METHODS), weights=str
 )

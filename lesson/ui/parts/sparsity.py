@@ -2,15 +2,13 @@
 
 import streamlit as st
 
-from lesson.corpus.toml_files import Alpha
 from lesson.experiments import studies
 from lesson.pictures import bars, markup
 from lesson.pictures.markup import tag
 from lesson.support import figures
-from lesson.text.tokens import visible
 from lesson.ui.parts.part import Part
-from lesson.ui.state import settings, shelf
-from lesson.ui.state.studied import heldout_named, studied, worked_on
+from lesson.ui.state import settings
+from lesson.ui.state.studied import heldout_named, studied
 from lesson.ui.views import charts, controls, safe
 
 
