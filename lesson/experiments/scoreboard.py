@@ -34,10 +34,15 @@ class Entry(NamedTuple):
     notes: list[str]
 
 
+def comparable(options: Options) -> Options:
+    """Every model must sum to 1, and every order must score the same tokens."""
+    off = dict.fromkeys(("pad_start", "pad_end", "count_start", "skip_opening"), False)
+    return options.changed(vocabulary="predicted", **off)
+
+
 def scoreboard(corpus: Corpus, cells: Iterable[tuple[str, int]] = CELLS) -> Rows[Entry]:
     split = Split.of(corpus)
-    # With any other |V|, add-α would not sum to 1, and could not be compared.
-    options = corpus.options.changed(vocabulary="predicted")
+    options = comparable(corpus.options)
     return Rows(Entry, (_entry(split.training, split.heldout, options, *cell) for cell in cells))
 
 

@@ -17,8 +17,8 @@ from lesson.smoothing.model import Tuning, likeliest
 from lesson.support.errors import LessonError
 from lesson.support.frames import Rows
 from lesson.support.memo import remembered
-from lesson.tables import tables_of
-from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Text
+from lesson.tables import Tables, tables_of
+from lesson.text.ids import END, FIRST_WORD, START, UNKNOWN, Ints, Text
 from lesson.validation import without_last_tenth
 
 _WIDEST_TABLE = 300
@@ -155,15 +155,44 @@ def ngrams(corpus: Corpus, n: int) -> Rows[Ngram]:
 def ngrams_in(
     text: Searchable, convention: Convention, n: int, limit: int | None = None
 ) -> Rows[Ngram]:
-    tables = tables_of(text)
-    counts = tables.counted(n, convention.start, convention.end)
-    rows = likeliest(counts, int(np.count_nonzero(counts)))[:limit]
-    totals = tables.per_context(n, counts)[tables.table(n).contexts[rows]]
-    spelt = map(tables.vocabulary.spell, tables.ngram_ids(n, rows).tolist())
-    label, found = text.tokenizer.label, zip(spelt, counts[rows], totals, strict=True)
+    tables, convention = tables_of(text), convention.at_order(n)
+    ids, counts, totals = _with_totals(tables, convention, n)
+    rows = likeliest(counts, limit)
+    spelt = map(tables.vocabulary.spell, ids[rows].tolist())
+    label, found = text.tokenizer.label, zip(spelt, counts[rows], totals[rows], strict=True)
     return Rows(
         Ngram, (Ngram(label(g[:-1]), g[-1], int(c), float(c / total)) for g, c, total in found)
     )
+
+
+def ngram_counts(text: Searchable, convention: Convention, n: int) -> Ints:
+    return _with_totals(tables_of(text), convention.at_order(n), n)[1]
+
+
+def _with_totals(tables: Tables, convention: Convention, n: int) -> tuple[Ints, Ints, Ints]:
+    """Each n-gram's ids, its count and its context's count.
+
+    The text holds one marker at each end, so an n-gram with more is a shorter one, padded.
+    """
+    starts, ends = convention.markers(n)
+    pieces = []
+    for length in range(n, 1 if max(starts, ends) > 1 else n - 1, -1):
+        counts = tables.counted(length, convention.start, convention.end)
+        if n == 1 and convention.count_start:
+            counts[START] = starts * tables.table(1).counts[START]
+        rows = np.flatnonzero(counts)
+        ids, counts = tables.ngram_ids(length, rows), counts[rows]
+        contexts = tables.table(length).contexts[rows]
+        totals = np.bincount(contexts, counts).astype(int)[contexts]
+        for before in range(n - length + 1):
+            after = n - length - before
+            if before < max(1, starts) and after < max(1, ends):
+                fit = ((ids[:, 0] == START) | (not before)) & ((ids[:, -1] == END) | (not after))
+                padded = np.pad(ids[fit], ((0, 0), (before, after)), constant_values=(START, END))
+                # Only another </s> can follow </s>.
+                pieces.append((padded, counts[fit], (counts if after else totals)[fit]))
+    all_ids, all_counts, all_totals = map(np.concatenate, zip(*pieces, strict=True))
+    return all_ids, all_counts, all_totals
 
 
 class Trial(NamedTuple):

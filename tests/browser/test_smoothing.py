@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 from urllib.parse import quote
 
 import pytest
@@ -27,9 +28,9 @@ def test_every_step_and_the_download_share_one_split(visit, tmp_path):
 
 
 def test_a_toy_corpus_explains_its_odd_ranking_and_names_its_copies(visit):
-    me = visit("smoothing?corpus=wiki&n=2&word=cat")
+    me = visit("smoothing?corpus=wiki&n=2&word=cat&right=modified-kneser-ney")
     me.sees("counts of 3 or more is exactly 3", me.part("methods"))
-    me.choose("First method", "Back-off")
+    me.choose("First method", re.compile("^Back-off"))
     me.sees("Weight passed down: 0.75 × 9 / 28", me.part("methods"))
     me.open("generate?corpus=wiki&also=exam&prompt=i+would&order=inf")
     me.sees("I would like to sleep for an hour", me.part("writing"))

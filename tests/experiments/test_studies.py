@@ -75,3 +75,19 @@ def test_the_held_out_counts_equal_a_scan(corpus, preset):
         each = Fraction(again * first.total(), having[c] * second.total())
         adjusted = Fraction((c + 1) * having[c + 1], having[c])
         assert numbers == pytest.approx([having[c], having[c + 1], adjusted, again, each])
+
+
+@given(sentences, st.integers(1, 5), st.booleans(), st.booleans())
+def test_the_list_of_ngrams_equals_a_scan_however_they_are_padded(corpus, n, pad_start, pad_end):
+    starts, ends = ["<s>"] * (n - 1 if pad_start else 1), ["</s>"] * (n - 1 if pad_end else 1)
+    padded = [(*starts, *sentence, *ends) for sentence in corpus]
+    grams = Counter(s[i : i + n] for s in padded for i in range(len(s) - n + 1))
+    totals = Counter(gram[:-1] for gram in grams.elements())
+    text = lesson.from_text(lines(corpus), convention="nltk", pad_start=pad_start, pad_end=pad_end)
+    expected = [(" ".join(g[:-1]), g[-1], c, c / totals[g[:-1]]) for g, c in grams.items()]
+    assert sorted(lesson.ngrams(text, n)) == sorted(expected)
+
+
+def test_the_scoreboard_compares_every_order_under_a_padding_convention():
+    nltk, usual = (lesson.load("wiki", convention=name) for name in ("nltk", "open"))
+    assert lesson.scoreboard(nltk) == lesson.scoreboard(usual)

@@ -18,7 +18,6 @@ from lesson.smoothing.model import likeliest
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
 from lesson.support.spreadsheets import to_csv
-from lesson.tables import tables_of
 from lesson.text.ids import FIRST_WORD
 from lesson.text.tokens import END_MARKER, START_MARKER, visible
 from lesson.ui.parts.part import Part
@@ -139,8 +138,8 @@ def _list(corpus: Corpus) -> None:
     holdings.mine().allow_studies(corpus)
     counts, convention = corpus.counts.whole, corpus.convention
     n = controls.n_slider("table_n", 2)
-    found = tables_of(counts).counted(n, convention.start, convention.end)
-    different = int((found > 0).sum())
+    found = studies.ngram_counts(counts, convention, n)
+    different = len(found)
     rows = [
         [row.context, visible(row.token), f"{row.seen:,}", figures.probability(row.probability)]
         for row in studies.ngrams_in(counts, convention, n, _LISTED)

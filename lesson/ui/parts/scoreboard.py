@@ -23,10 +23,15 @@ from lesson.ui.state.studied import heldout_named, studied
 from lesson.ui.views import charts, controls, safe
 
 _COUNTINGS = {"counted": "Unknown words counted", "left-out": "Left out"}
+_SAME_TOKENS = (
+    "So that the orders can be compared, every token is scored here, a sentence has at most one "
+    "marker at each end, and the unigram does not count <s>."
+)
 
 
 def scoreboard() -> None:
     corpus, split = studied()
+    chosen, corpus = corpus.convention, replace(corpus, options=board.comparable(corpus.options))
     convention = corpus.model().convention
     usual = "counted" if convention.unknown else "left-out"
     counted = controls.view("Unknown words", "scores", _COUNTINGS, usual) == "counted"
@@ -42,6 +47,7 @@ def scoreboard() -> None:
     details = [f"{e.method}, n = {e.n}: {note}" for e in entries for note in e.notes]
     safe.show(
         markup.notes([warning] if infinite else []),
+        markup.notes([] if chosen == corpus.convention else [_SAME_TOKENS]),
         markup.small(
             f"Lower is better, and ★ is the lowest. {heldout_named(corpus, split)} "
             "Once α and the weights are chosen, the validation text is counted too. "
