@@ -23,7 +23,9 @@ _WRITTEN = click.Path(dir_okay=False, writable=True, readable=False, path_type=P
 
 @click.command()
 @click.argument("name", metavar="QUIZ|CORPUS")
-@click.option("--format", "form", required=True, type=click.Choice(["moodle", "html", "arpa"]))
+@click.option(
+    "--format", "form", required=True, type=click.Choice(["moodle", "qti", "html", "arpa"])
+)
 @click.option("--out", type=_WRITTEN, help="Default: standard output. For html, NAME-key.html too.")
 @click.option("--variants", type=click.IntRange(1, 100), default=1, help="Versions of a quiz.")
 @click.option("--key", is_flag=True, help="For html: write the key instead of the worksheet.")
@@ -37,7 +39,7 @@ def export(
     folders: Folders,
     **options: Any,
 ) -> None:
-    """Write a quiz for Moodle or for printing, or a corpus as ARPA or as a one-file widget."""
+    """Write a quiz for Moodle, Canvas (qti) or print, or a corpus as ARPA or a one-file widget."""
     from lesson.corpus.inputs import corpus_inputs
 
     out = None if out == Path("-") else out
@@ -48,7 +50,7 @@ def export(
         for note in model.notes:
             click.echo(note, err=True)
         return
-    from lesson.quiz.export import moodle, paper
+    from lesson.quiz.export import moodle, paper, qti
     from lesson.quiz.library import is_quiz, load_quiz, quiz_inputs
 
     counting = any(value is not None for value in options.values())
@@ -65,6 +67,10 @@ def export(
     inputs = quiz_inputs(name, folders)
     if form == "moodle":
         _write({out: [moodle.moodle_xml(quizzes)]}, inputs)
+    elif form == "qti":
+        if not out and sys.stdout.isatty():
+            raise LessonError("A QTI package is a zip file. Name one, as in --out quiz.zip.")
+        _write({out: [qti.qti_package(quizzes)]}, inputs)
     elif key:
         _write({out: [paper.answer_key(quizzes)]}, inputs)
     elif out:
@@ -80,7 +86,7 @@ def export(
         click.echo("This is the worksheet. Add --key for its key.", err=True)
 
 
-def _write(contents: Mapping[Path | None, Iterable[str]], inputs: Sequence[Path]) -> None:
+def _write(contents: Mapping[Path | None, Iterable[str | bytes]], inputs: Sequence[Path]) -> None:
     """None is standard output. No file is replaced until all of them are written whole."""
     paths = list(filter(None, contents))
     for path in filter(Path.exists, paths):
@@ -93,7 +99,7 @@ def _write(contents: Mapping[Path | None, Iterable[str]], inputs: Sequence[Path]
             try:
                 draft = finished.enter_context(_draft_of(out)) if out else "-"
                 with click.open_file(draft, "wb") as file:
-                    file.writelines(piece.encode() for piece in pieces)
+                    file.writelines(p.encode() if isinstance(p, str) else p for p in pieces)
             except OSError as error:
                 if not out:
                     raise

@@ -1,6 +1,7 @@
 """Which question to ask next, and how well each topic is known.
 
-A practice record is named `practice:TOPIC:SEED`, and an exam's `exam:TOPIC:SEED`.
+A practice record is named `practice:TOPIC:SEED`, and an exam's `exam:TOPIC:SEED`, with
+`:CONVENTION` after it if the exam has one.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,6 +10,7 @@ from datetime import UTC, datetime
 from random import Random
 from typing import NamedTuple
 
+from lesson.conventions import ConventionName
 from lesson.corpus.source import Corpus
 from lesson.quiz.library import load_quiz
 from lesson.quiz.progress import Record
@@ -20,13 +22,32 @@ TITLES = {name: topic.title for name, topic in TOPICS.items()} | {CONCEPTS: "Con
 MASTERY = 3  # right at the first try, this many times running
 EXAM_LENGTH = 10
 _GAP = 2  # other questions before a missed topic returns
+# A link to a mixed exam holds only its number, so this list can never change.
+_MIXED = (
+    "counting",
+    "conditional",
+    "add-alpha",
+    "likeliest",
+    "sentence-probability",
+    "perplexity",
+    "given-perplexity",
+    "table-row",
+    "possible",
+    "interpolation",
+    "stupid-backoff",
+    "continuation",
+    "longest-suffix",
+    CONCEPTS,
+)
 
 Records = Mapping[str, Record]
 
 
-def question_for(topic: str, seed: int, own: Corpus | None = None) -> Question:
+def question_for(
+    topic: str, seed: int, own: Corpus | None = None, convention: ConventionName | None = None
+) -> Question:
     if topic != CONCEPTS:
-        return generate(topic, seed, own)
+        return generate(topic, seed, own, convention)
     questions = load_quiz(CONCEPTS).questions
     return replace(questions[seed % len(questions)], id=f"{topic}:{seed}")
 
@@ -91,10 +112,10 @@ def next_seed(records: Records, topic: str, dice: Random) -> int:
 
 
 def exam_paper(number: int) -> list[tuple[str, int]]:
-    """The topics and seeds of one exam, in teaching order."""
+    """The topics and seeds of one mixed exam, in teaching order."""
     dice = Random(f"exam {number}")
-    chosen = dice.sample(list(TITLES), EXAM_LENGTH)
-    return [(topic, dice.randrange(1, 10**6)) for topic in TITLES if topic in chosen]
+    chosen = dice.sample(_MIXED, EXAM_LENGTH)
+    return [(topic, dice.randrange(1, 10**6)) for topic in _MIXED if topic in chosen]
 
 
 def result_rows(records: Records) -> Iterator[list[object]]:

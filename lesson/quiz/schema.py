@@ -67,6 +67,11 @@ class ShortAnswer(Written):
     accept: Annotated[list[Words], Field(min_length=1)]
 
 
+class OwnNumber(Numeric):
+    prompt: Words
+    answer: Any  # its solver says what is wrong with one, in a single message
+
+
 class GivenCounts(Numeric):
     context: Words
     word: Words
@@ -147,6 +152,12 @@ class BackedOff(OnCorpus, Numeric):
 
 class Continuation(OnCorpus, Numeric):
     word: Words
+
+
+class KneserNey(OnCorpus, Numeric):
+    context: Words
+    word: Words
+    discount: Annotated[float, Field(gt=0, lt=1)] = 0.75
 
 
 class LongestSuffix(OnCorpus):

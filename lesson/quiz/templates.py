@@ -6,6 +6,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from lesson.conventions import ConventionName
 from lesson.corpus.source import Corpus
 from lesson.options import Options
 from lesson.quiz import schema
@@ -13,6 +14,7 @@ from lesson.quiz.diagnosis import mistakes_of
 from lesson.quiz.question import ChoiceKey, Key, Question, numbers_in
 from lesson.quiz.small_corpora import fresh_corpus, sample_of
 from lesson.quiz.solving import solve
+from lesson.quiz.solving.good_turing import GoodTuring
 from lesson.support.errors import LessonError, quoted
 
 _TRIES = 300
@@ -25,6 +27,7 @@ class Draft:
     dice: Random
     own: Corpus | None
     options: dict[str, Any]
+    convention_is_set: bool = False
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -110,12 +113,14 @@ def add_alpha(d: Draft) -> schema.Spec:
 
 @topic("The likeliest next word")
 def likeliest(d: Draft) -> schema.Spec:
-    d.options["convention"] = "textbook"
+    if not d.convention_is_set:
+        d.options["convention"] = "textbook"
+    end = d.chosen.full_convention.end
     context = d.typed(d.run(2)[:1])
-    followers = list(d.corpus.counts.followers(context))
+    followers = list(d.corpus.counts.followers(context, end=end))
     if not 2 <= len(followers) <= 5:
         raise LessonError("No word in it has between two and five different followers.")
-    choices = sorted({*followers, "</s>", *d.dice.choices(d.words, k=2)})
+    choices = sorted({*followers, *(["</s>"] if end else []), *d.dice.choices(d.words, k=2)})
     typed = [d.typed([token]) for token in choices]
     return schema.Likeliest(context=context, choices=typed, accept_ties=True)
 
@@ -161,6 +166,8 @@ def possible(d: Draft) -> schema.Spec:
 def interpolation(d: Draft) -> schema.Spec:
     tidy = [[0.7, 0.3], [0.8, 0.2], [0.6, 0.4], [0.9, 0.1], [0.5, 0.3, 0.2], [0.6, 0.3, 0.1]]
     weights = d.dice.choice(tidy)
+    if d.options["convention"] == "open":  # the same counts, without the <unk> that would get 0
+        d.options["convention"] = "textbook"
     return schema.Interpolated(**d.asking(d.run(len(weights))), weights=weights)
 
 
@@ -177,21 +184,38 @@ def continuation(d: Draft) -> schema.Spec:
     return schema.Continuation(word=d.typed(d.run(2, markers=False)[1:]))
 
 
+@topic("Kneser-Ney probability")
+def kneser_ney(d: Draft) -> schema.Spec:
+    context, seen = d.run(2)
+    word = d.dice.choice([seen, seen, d.run(2)[1]])
+    return schema.KneserNey(**d.asking([context, word]), discount=d.dice.choice([0.75, 0.75, 0.5]))
+
+
 @topic("The longest matching suffix")
 def longest_suffix(d: Draft) -> schema.Spec:
     opening = d.run(d.dice.randint(1, 2), markers=False)
     return schema.LongestSuffix(context=d.typed(opening + d.run(d.dice.randint(2, 4), False)))
 
 
-def generate(name: str, seed: str | int, own: Corpus | None = None) -> Question:
-    """The same topic, seed and corpus always give the same question."""
+@topic("Good-Turing")
+def good_turing(d: Draft) -> schema.Spec:
+    falling = [d.dice.randint(2, 5)]
+    for _ in range(d.dice.randint(2, 3)):
+        falling.insert(0, 2 * falling[0] + d.dice.randint(1, 2 * falling[0]))
+    return GoodTuring(counts_of_counts=falling, count=d.dice.randrange(len(falling)))
+
+
+def generate(
+    name: str, seed: str | int, own: Corpus | None = None, convention: ConventionName | None = None
+) -> Question:
+    """The same arguments always give the same question. With no convention, one is drawn."""
     if name not in TOPICS:
         raise LessonError(f"{quoted(name)} is not a topic. Use one of: {', '.join(TOPICS)}.")
     dice = Random(f"{name} {seed}")
     own = own and replace(own, counts=own.counts.whole)  # an index refuses here, and says why
     for _ in range(_TRIES):
-        convention = dice.choice(["wiki", "exam", "textbook", "textbook"])
-        draft = Draft(dice, own, {"convention": convention, "n": 2, "alpha": 0})
+        chosen = convention or dice.choice(["wiki", "exam", "textbook", "textbook"])
+        draft = Draft(dice, own, {"convention": chosen, "n": 2, "alpha": 0}, bool(convention))
         try:
             spec, corpus = TOPICS[name].draft(draft), None
             if isinstance(spec, schema.OnCorpus):

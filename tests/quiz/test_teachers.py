@@ -6,6 +6,7 @@ import pytest
 
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz
+from lesson.quiz.question import NumberKey
 from lesson.quiz.templates import TOPICS
 from tests.conftest import example
 
@@ -91,15 +92,34 @@ def test_moodle_marks_as_we_do(cli, everything):
             assert kind == "cloze" or "100" in [answer.get("fraction") for answer in answers]
             for answer in answers:
                 text = html.unescape(re.sub("</?span.*?>", "", answer.findtext("text")))
-                graded = grade(question.key, text)
-                assert (graded.verdict == "correct") == (answer.get("fraction") == "100")
-                if kind == "numerical" and graded.verdict != "correct":
+                right = grade(question.key, text.removesuffix("*")).verdict == "correct"
+                assert right == (answer.get("fraction") == "100")
+                if isinstance(question.key, NumberKey) and not right:
                     assert answer.findtext("feedback/text")
-                elif kind == "numerical":
-                    value, margin = float(text), float(answer.findtext("tolerance"))
-                    assert question.key.accepts(value + 0.99 * margin)
-                    assert question.key.accepts(value - 0.99 * margin)
-                    assert not question.key.accepts(value + 1.01 * margin + 1e-3 * (not margin))
+
+
+def own_number(write, fields):
+    return write("n.toml", f'title = "N"\n[[question]]\nkind = "number"\nprompt = "?"\n{fields}')
+
+
+@pytest.mark.parametrize(
+    ("fields", "right", "wrong"),
+    [
+        ("answer = 1234", "1234", "1230"),
+        ("answer = 4.0", "4.001", "4.01"),
+        ("answer = 4\ndecimals = 1", "4.04", "4.1"),
+        ('answer = "2/3"', "0.667", "0.666"),
+        ("answer = -2.3456", "-2.35", "2.35"),
+    ],
+)
+def test_a_number_with_its_own_key(cli, write, fields, right, wrong):
+    [question] = load_quiz(own_number(write, fields)).questions
+    assert [grade(question.key, a).verdict for a in (right, wrong)] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize("answer", ["nan", "inf", "true", '"many"', '"1/0"', "[1]", "1e300"])
+def test_a_key_that_is_no_number(cli, write, answer):
+    assert "field answer: give" in cli.refusal("check", own_number(write, f"answer = {answer}"))
 
 
 def test_variants_change_templates_and_leave_fixed_questions_single(cli, everything):
@@ -113,11 +133,11 @@ def test_text_stays_text_in_moodle(cli, write):
     )
     assert (
         len(re.findall(r"\{\d*:", row))
-        == len(re.findall(r"\{1:NUMERICAL:=[\d.]+:[\d.]+#[^{}]*\}", row))
+        == len(re.findall(r"\{1:NUMERICAL:[^{}]*=[\d.]+:[\d.]+#[^{}]*\}", row))
         == 3
     )
     assert "a&amp;b &lt;b&gt;x&lt;/b&gt;" in row and "$$" not in row
-    assert r"&lt;s&gt; &amp; <span" in statement and r"\(\frac{1}{2} &lt; \alpha\)" in statement
+    assert r"&lt;s&gt; &amp; </span>" in statement and r"\(\frac{1}{2} &lt; \alpha\)" in statement
     assert "<img" not in row + statement
 
 

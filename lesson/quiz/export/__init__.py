@@ -1,1 +1,1 @@
-"""Quizzes for use elsewhere: in Moodle, and on paper."""
+"""Quizzes for use elsewhere: in Moodle, in Canvas, and on paper."""

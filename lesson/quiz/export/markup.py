@@ -12,9 +12,17 @@ from lesson.text.tokens import printable
 
 
 class Markup:
-    def __init__(self, maths: Callable[[str], str], plain: str = "{}") -> None:
-        """`maths` turns LaTeX into HTML, and `plain` is the wrapper for text."""
-        self.plain = plain
+    def __init__(
+        self,
+        maths: Callable[[str], str],
+        plain: Callable[[str], str] = str,
+        digits_only: bool = False,
+    ) -> None:
+        """`maths` turns LaTeX into HTML, and `plain` shields escaped text from the host's filters.
+
+        `digits_only` is for a grader that cannot read fractions.
+        """
+        self.plain, self.digits_only = plain, digits_only
         self.markdown = MarkdownIt("commonmark", {"html": False}).disable("image").enable("table")
         self.markdown.use(
             dollarmath_plugin,
@@ -23,20 +31,31 @@ class Markup:
             double_inline=True,
             renderer=lambda latex, _: maths(latex),
         )
+        for rule, form in {"text": "{}", "code_inline": "<code>{}</code>"}.items():
+            self.markdown.add_render_rule(
+                rule,
+                lambda _, tokens, at, *rest, form=form: form.format(self._text(tokens[at].content)),
+            )
 
     def __call__(self, text: str) -> str:
         if isinstance(text, Markdown):
             html: str = self.markdown.render(printable(text)).strip()
             lone = html.startswith("<p>") and html.count("<p>") == 1 and html.endswith("</p>")
             return html[3:-4] if lone else html
+        return self._text(text)
+
+    def _text(self, text: str) -> str:
         # Moodle's filters act on these characters, but not on their entities.
         safe = re.sub(r"[\\${}\[\ufffe\uffff]", _entity, escape(printable(text)))
-        return self.plain.format(safe)
+        return safe and self.plain(safe)
 
     def question(self, question: Question) -> str:
         """The corpus, the prompt, the convention and the precision."""
         key = question.key.cells[0] if isinstance(question.key, RowKey) else question.key
         precision = f"Give {key.precision}." if isinstance(key, NumberKey) else ""
+        if self.digits_only and isinstance(key, NumberKey):
+            decimal = f"Give a decimal, not a fraction, to {key.precision}."
+            precision = "Give a whole number, in digits." if key.is_count else decimal
         corpus = "<br>".join(map(self, question.marked_corpus))
         small = " ".join(filter(None, [question.convention, precision]))
         return (

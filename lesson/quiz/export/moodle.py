@@ -1,26 +1,41 @@
 """Moodle XML."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from html import escape
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from lesson.quiz.diagnosis import explanation, wrong_answers
+from lesson.quiz.export.answers import right_range, wordings
 from lesson.quiz.export.markup import Markup
 from lesson.quiz.library import Quiz
 from lesson.quiz.question import ChoiceKey, NumberKey, Question, RowKey, WordKey
 from lesson.quiz.typed_numbers import TypedNumber
-from lesson.support.figures import decimal
 from lesson.text.tokens import printable
 
 _ONE_CHOICE_IN_ORDER = {"single": "true", "shuffleanswers": "0", "answernumbering": "abc"}
-_html = Markup(lambda latex: f"\\({escape(latex)}\\)", '<span class="nolink">{}</span>')
+_UNFILTERED = '<span class="nolink">{}</span>'.format  # or c(h) is drawn with a heart
+_html = Markup(lambda latex: _UNFILTERED(f"\\({escape(latex)}\\)"), _UNFILTERED, digits_only=True)
+
+
+class _Answer(NamedTuple):
+    """Moodle takes the first that matches."""
+
+    text: str
+    right: bool
+    feedback: str = ""
+    tolerance: Decimal = Decimal(0)
 
 
 def moodle_xml(variants: Sequence[Quiz]) -> str:
     """A question's variants share a category, from which Moodle can draw one at random."""
     root, title = Element("quiz"), variants[0].title
+    # A Cloze question is worth the sum of its cells' whole marks, so the others must match it.
+    keys = [question.key for quiz in variants for question in quiz.questions]
+    marks = math.lcm(*(len(key.cells) for key in keys if isinstance(key, RowKey)))
     for number, versions in enumerate(zip(*(quiz.questions for quiz in variants), strict=True), 1):
         different = {(_html.question(each), str(each.key)): each for each in versions}
         path = ["$course$", "top", title.replace("/", "//")]
@@ -29,7 +44,7 @@ def moodle_xml(variants: Sequence[Quiz]) -> str:
             _text(SubElement(root, "question", type="category"), "category", "/".join(path))
         for variant, question in enumerate(different.values(), 1):
             name = f"{title} {number}" + (f", variant {variant}" if len(different) > 1 else "")
-            root.append(_question(question, name))
+            root.append(_question(question, name, marks))
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
 
@@ -40,14 +55,14 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
     return element
 
 
-def _question(question: Question, name: str) -> Element:
+def _question(question: Question, name: str, marks: int) -> Element:
     element, key, body = Element("question"), question.key, _html.question(question)
     if isinstance(key, RowKey):
-        body = body.replace("{", "&#123;") + _cloze_row(key)
+        body = body.replace("{", "&#123;") + _cloze_row(key, marks)
     _text(element, "name", name)
     _text(element, "questiontext", body, format="html")
     _text(element, "generalfeedback", _html.solution(question), format="html")
-    SubElement(element, "defaultgrade").text = "1"
+    SubElement(element, "defaultgrade").text = str(marks)
     element.set("type", _add_answers(element, question))
     if question.hint:
         _text(element, "hint", _html(question.hint), format="html")
@@ -67,13 +82,18 @@ def _add_answers(element: Element, question: Question) -> str:
     match key := question.key:
         case RowKey():
             return "cloze"
+        case NumberKey() if _is_a_numerator(key):
+            for text, right, feedback, _ in _spellings(key):
+                answer(text, right, feedback)
+            return "shortanswer"
         case NumberKey():
-            for value, tolerance, right, feedback in _numbers(key):
-                SubElement(answer(value, right, feedback), "tolerance").text = tolerance
+            for text, right, feedback, tolerance in _numbers(key):
+                SubElement(answer(text, right, feedback), "tolerance").text = f"{tolerance:f}"
+            SubElement(element, "showunits").text = "3"  # none, so Check refuses 2/3
             return "numerical"
         case WordKey():
             SubElement(element, "usecase").text = "0"
-            for accepted in key.accepted:
+            for accepted in wordings(key):
                 answer(accepted.replace("*", "\\*"), True)  # a bare * is Moodle's wildcard
             return "shortanswer"
         case ChoiceKey() if [choice.text for choice in key.choices] == ["True", "False"]:
@@ -88,18 +108,19 @@ def _add_answers(element: Element, question: Question) -> str:
             return "multichoice"
 
 
-def _numbers(key: NumberKey) -> Iterator[tuple[str, str, bool, str]]:
-    """Each number, its tolerance, whether it is right, and its feedback. The key comes first."""
+def _numbers(key: NumberKey) -> Iterator[_Answer]:
+    rounded, (low, high) = key.rounded(key.value), right_range(key)
+    for end in (low, high):
+        if not key.accepts(end):  # a tolerance includes its ends
+            yield _Answer(f"{end:f}", False, f"That rounds to {key.rounded(end):f}.")
+    # The first right answer is the one shown, so it is the key even where the range is lopsided.
+    yield _Answer(f"{rounded:f}", True, "", min(rounded - low, high - rounded))
+    if rounded - low != high - rounded:
+        yield _Answer(f"{(low + high) / 2:f}", True, "", (high - low) / 2)
+    yield from _slips(key)
 
-    def tolerance(rounded: Decimal) -> Decimal:
-        exact = key.is_count or (not rounded and key.decimals is None)
-        return Decimal(0) if exact else Decimal(5).scaleb(int(rounded.as_tuple().exponent) - 1)
 
-    rounded, exact = key.rounded(key.value), decimal(key.value)
-    margin = tolerance(rounded)
-    if margin and key.accepts(rounded - 2 * margin):  # an exact half, which may round either way
-        rounded, margin = exact, 2 * margin
-    yield f"{rounded:f}", f"{margin:f}", True, ""
+def _slips(key: NumberKey) -> Iterator[_Answer]:
     causes: dict[Decimal, dict[str, str]] = {}
     for slip in wrong_answers(key):
         if not key.accepts(slip.value) and abs(slip.value) < 1e15:
@@ -107,16 +128,55 @@ def _numbers(key: NumberKey) -> Iterator[tuple[str, str, bool, str]]:
             message = explanation(key, slip, TypedNumber.written(wrong))
             causes.setdefault(wrong, {}).setdefault(slip.id, message)
     for value, messages in causes.items():
-        yield f"{value:f}", f"{tolerance(value):f}", False, " Or: ".join(messages.values())
+        low, high = right_range(NumberKey(float(value), key.decimals, key.is_count))
+        tolerance = min(value - low, high - value)
+        yield _Answer(f"{value:f}", False, " Or: ".join(messages.values()), tolerance)
 
 
-def _cloze_row(key: RowKey) -> str:
+def _is_a_numerator(key: NumberKey) -> bool:
+    """Whether a wrong fraction could begin with the key.
+
+    Once an attempt is handed in, Moodle marks 1/7 as 1 with a unit. Its penalty for a wrong unit
+    is no remedy, since it falls on an answer with no unit too. So such a key is matched as text.
+    """
+    whole = round(key.value)
+    return 0 < abs(whole) < 1000 and key.accepts(whole)
+
+
+def _spellings(key: NumberKey) -> Iterator[_Answer]:
+    """The numbers as patterns, in which * stands for any further digits."""
+
+    def shortened(number: Decimal) -> list[str]:
+        places = range(max(1, -int(number.as_tuple().exponent)), -1, -1)
+        forms = [f"{number:.{n}f}" for n in places if round(number, n) == number]
+        return list(dict.fromkeys([f"{number:f}", *forms, *(f.replace(".", ",") for f in forms)]))
+
+    yield _Answer("*/*", False, "A fraction cannot be read here. Give one number, in digits.")
+    rounded = key.rounded(key.value)
+    right, (at, end) = shortened(rounded), sorted(map(abs, right_range(key)))
+    while at < end:
+        if at == abs(rounded):  # the steps may be wider from here on
+            at = at.quantize(end)
+        number = at.copy_sign(rounded)
+        right += [f"{number:f}*", *shortened(number)[1:]]
+        at += Decimal(1).scaleb(int(at.as_tuple().exponent))
+    # One comma before three digits may mark thousands.
+    yield from (_Answer(t, True) for t in dict.fromkeys(right) if not re.search(r",\d{3}", t))
+    for slip in _slips(key):
+        for text in dict.fromkeys([slip.text, f"{Decimal(slip.text).normalize():f}"]):
+            yield slip._replace(text=text)
+
+
+def _cloze_row(key: RowKey, marks: int) -> str:
     def field(cell: NumberKey) -> str:
+        as_text = _is_a_numerator(cell)
         answers = [
-            f"{'=' if right else '%0%'}{value}:{tolerance}#{_in_cloze(feedback or 'Correct.')}"
-            for value, tolerance, right, feedback in _numbers(cell)
+            f"{'=' if right else '%0%'}{text}{'' if as_text else f':{tolerance:f}'}"
+            f"#{_in_cloze(feedback or 'Correct.')}"
+            for text, right, feedback, tolerance in (_spellings if as_text else _numbers)(cell)
         ]
-        return f"{{1:NUMERICAL:{'~'.join(answers)}}}"
+        kind = "SHORTANSWER" if as_text else "NUMERICAL"
+        return f"{{{marks // len(key.cells)}:{kind}:{'~'.join(answers)}}}"
 
     labels = map(_html, key.labels)
     rows = map("<tr><th>{}</th><td>{}</td></tr>".format, labels, map(field, key.cells))
@@ -125,4 +185,4 @@ def _cloze_row(key: RowKey) -> str:
 
 def _in_cloze(text: str) -> str:
     """Moodle decodes entities once here, so escape twice; # ~ and } would end the feedback."""
-    return escape(escape(re.sub(r"[#~{}\\]", " ", text), quote=False), quote=False)
+    return escape(_UNFILTERED(escape(re.sub(r"[#~{}\\]", " ", text), quote=False)), quote=False)

@@ -1,6 +1,7 @@
 """Questions that need no corpus: the author's own, and those that hand over their numbers."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 
 from lesson.notation import gram, p_of
@@ -17,6 +18,7 @@ from lesson.quiz.question import (
 )
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import fraction, perplexity_steps
+from lesson.quiz.typed_numbers import Unreadable, read_number
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import plain
@@ -40,6 +42,18 @@ def true_false(spec: schema.TrueFalse) -> Question:
 @kind("short-answer")
 def short_answer(spec: schema.ShortAnswer) -> Question:
     return Question(spec.prompt, WordKey(spec.accept), [f"The answer: {spec.accept[0]}."])
+
+
+@kind("number")
+def own_number(spec: schema.OwnNumber) -> Question:
+    """A whole number must be met exactly, unless `decimals` is set."""
+    answer = spec.answer
+    with suppress(Unreadable):
+        answer = float(read_number(answer).value) if isinstance(answer, str) else answer
+    if type(answer) not in (int, float) or not abs(answer) < 1e15:
+        raise LessonError('field answer: give a number below 10¹⁵, such as 12, 0.25 or "2/3".')
+    key = NumberKey(answer, spec.decimals, isinstance(answer, int) and spec.decimals is None)
+    return Question(spec.prompt, key, [f"The answer: {key}."])
 
 
 @kind("given-counts")

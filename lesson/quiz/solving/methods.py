@@ -1,6 +1,7 @@
 """Questions on the methods that consult shorter contexts."""
 
 import operator
+from typing import NamedTuple
 
 from lesson.corpus.source import Corpus
 from lesson.notation import gram, p_of
@@ -30,7 +31,18 @@ _CAUSES = {
     "occurrences-on-top": "The top counts occurrences, not different words before it.",
     "followers": "The top counts the words after it. Count those before it.",
     "tokens-for-types": "The bottom counts bigram tokens, not different bigrams.",
+    "no-discount": "The discount was not taken from the bigram's count.",
+    "own-share-only": "That is the discounted share alone. Add the continuation term.",
+    "frequency-below": "The lower order uses the word's frequency. Use its continuation count.",
+    "one-discount": "The weight holds one discount. Each different follower gives one up.",
+    "no-weight": "The continuation probability was added without its weight.",
+    "continuation-only": "That is the continuation probability alone.",
 }
+
+
+class _Term(NamedTuple):
+    value: float
+    shown: str
 
 
 def _slip(name: str, value: float, arithmetic: str = "") -> Slip:
@@ -139,4 +151,61 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
             f"The continuation probability is {count}/{total} = {key}.",
         ],
         "Of all the different bigrams, what share ends in this word?",
+    )
+
+
+@kind("kneser-ney")
+def kneser_ney(spec: schema.KneserNey, corpus: Corpus) -> Question:
+    """As textbooks set it: a bigram model whose lower order is not discounted in its turn."""
+    counts, start, end = corpus.counts, corpus.convention.start, corpus.convention.end
+    token, d = one_token(corpus, spec.word), spec.discount
+    ratio = corpus.options.changed(n=2).add_alpha(counts).ratio(spec.context, token)
+    if not (ratio.context and ratio.context_count):
+        raise LessonError("field context: nothing follows it. Choose one the corpus continues.")
+    tables, [token_id] = tables_of(counts), counts.vocabulary.ids([token])
+    different, plain_counts = tables.continuations(1, start, end), tables.counted(1, start, end)
+    if not plain_counts[token_id]:
+        raise LessonError(f"field word: {quoted(token)} never occurs. Choose one from the corpus.")
+    count, total = ratio.count, ratio.context_count
+    followers = len(counts.match(counts.vocabulary.ids(ratio.context)).followers(end).ids)
+
+    def share(top: int, bottom: int) -> _Term:
+        return _Term(top / bottom, f"{top}/{bottom}")
+
+    def mixed(own: _Term, weight: _Term, lower: _Term) -> _Term:
+        shown = f"{own.shown} + {weight.shown} × {lower.shown}"
+        return _Term(own.value + weight.value * lower.value, shown)
+
+    own = _Term((count - d) / total, f"({count} − {plain(d)})/{total}") if count else _Term(0, "0")
+    weight = _Term(d * followers / total, f"{plain(d)} × {followers}/{total}")
+    lower = share(int(different[token_id]), int(different.sum()))
+    frequency = share(int(plain_counts[token_id]), int(plain_counts.sum()))
+    wrong = {
+        "own-share-only": own,
+        "frequency-below": mixed(own, weight, frequency),
+        "one-discount": mixed(own, _Term(d / total, f"{plain(d)}/{total}"), lower),
+        "no-weight": _Term(own.value + lower.value, f"{own.shown} + {lower.shown}"),
+    }
+    if count:
+        wrong["no-discount"] = mixed(share(count, total), weight, lower)
+        wrong["continuation-only"] = lower
+    right = mixed(own, weight, lower)
+    slips = [_slip(name, *term) for name, term in wrong.items()]
+    key = NumberKey(right.value, spec.decimals, slips=slips)
+    context, word = (quoted(counts.tokenizer.label(each)) for each in (ratio.context, [token]))
+    asked = p_of(token, ratio.context, counts.tokenizer)
+    return Question(
+        f"A bigram model uses interpolated Kneser-Ney with the discount {plain(d)}. Its lower "
+        f"order is the continuation probability, with no discount. What is {asked}?",
+        key,
+        [
+            f"Times that {context} is followed by a token: {total}; by {word}: {count}. "
+            f"The bigram's own share is {own.shown}.",
+            f"Different tokens after {context}: {followers}. Each gives up the discount, so the "
+            f"weight is {weight.shown}.",
+            f"The share of the different bigrams that end in {word} is {lower.shown}.",
+            f"{asked} = {right.shown} = {key}.",
+        ],
+        "Take the discount from the count. Share out all that was taken from this context by "
+        "continuation probability.",
     )

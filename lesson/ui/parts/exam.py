@@ -1,13 +1,20 @@
 """A fixed set of questions, with the feedback at the end."""
 
 import secrets
+from collections.abc import Mapping
 from functools import partial
+from itertools import zip_longest
+from typing import Annotated, Any
 
 import streamlit as st
+from pydantic import AfterValidator, Field
 
+from lesson.pictures import markup
 from lesson.pictures.markup import tag
-from lesson.quiz import practice as schedule
+from lesson.quiz.exams import CONVENTIONS, MAX_LENGTH, Exam
 from lesson.quiz.grading import exam_grade, is_readable
+from lesson.quiz.practice import TITLES
+from lesson.support.errors import quoted
 from lesson.support.figures import counted
 from lesson.ui.parts.part import Part
 from lesson.ui.parts.practice import fresh_question, progress_drawer
@@ -19,18 +26,65 @@ from lesson.ui.views.questions import Asking, show_grade, show_solution
 _BEGUN = "paper:"  # one saved item for each exam begun, so that it can be found again
 
 
+def _known_topics(text: str) -> str:
+    if unknown := set(filter(None, text.split("."))) - TITLES.keys():
+        raise ValueError(f"{quoted(min(unknown))} is not a topic")
+    return text
+
+
+# In the order of an exam's name.
+_SETTINGS = settings.declare(
+    exam=settings.Seed,
+    exam_length=Annotated[int, Field(ge=1, le=MAX_LENGTH)],
+    exam_convention=settings.one_of(CONVENTIONS),
+    exam_topics=Annotated[str, AfterValidator(_known_topics)],
+)
+
+
+def _exam_of(texts: Mapping[str, str]) -> Exam:
+    """A number with no other setting is a mixed exam."""
+    given = {name.removeprefix("exam_"): settings.parsed(name, t) for name, t in texts.items()}
+    if given.keys() == {"exam"}:
+        return Exam(given["exam"], convention=None)
+    if "topics" in given:
+        given["topics"] = tuple(dict.fromkeys(filter(None, given["topics"].split("."))))
+    return Exam(given.pop("exam", 1), **given)
+
+
+def _open(chosen: Exam) -> None:
+    """Every setting is spelt out, so that a link does not depend on the defaults."""
+    values = [*chosen[:3], ".".join(chosen.topics)] if chosen.convention else [chosen.number]
+    settings.update(**dict(zip_longest(_SETTINGS, values)))
+
+
+def _current() -> Exam:
+    return _exam_of(settings.texts(_SETTINGS))
+
+
+def _change(**changes: Any) -> None:
+    """A mixed exam has nothing to change, so the usual exam takes its place."""
+    now = _current()
+    _open((now if now.convention else Exam(now.number))._replace(**changes))
+
+
 def exam() -> None:
+    _open(chosen := _current())
     with controls.row("exam"):
-        number = controls.setting(st.number_input, "Exam number", "exam", 1, 0, 10**9)
+        controls.setting(st.number_input, "Exam number", "exam", 1, 0, 10**9)
         _begun_before()
-        st.button("Another exam", on_click=lambda: settings.update(exam=secrets.randbelow(10**6)))
-    paper = [fresh_question(topic, seed) for topic, seed in schedule.exam_paper(number)]
-    asked = [Asking(question, f"exam:{question.id}", in_exam=True) for question in paper]
+        st.button("Another exam", on_click=lambda: _change(number=secrets.randbelow(10**6)))
+    _choices(chosen)
+    paper = [fresh_question(*drawn, None, chosen.convention) for drawn in chosen.paper()]
+    if not paper:
+        safe.problem("An exam needs a topic. Choose at least one.")
+        return
+    suffix = f":{chosen.convention}" if chosen.convention else ""
+    asked = [Asking(question, f"exam:{question.id}{suffix}", in_exam=True) for question in paper]
     finished = _is_finished(asked)
     if finished or not all(each.record.is_blank for each in asked):
-        saved.saved().set(f"{_BEGUN}{number}", '{"format":1}')
-    terms = tag("span", f"{len(paper)} questions; feedback comes at the end")
-    safe.show(tag("p.title", tag("b", f"Exam {number}"), " ", terms))
+        saved.saved().set(f"{_BEGUN}{chosen.name}", '{"format":1}')
+    terms = tag("span", f"{counted(len(paper), 'question')}; feedback comes at the end")
+    safe.show(tag("p.title", tag("b", f"Exam {chosen.number}"), " ", terms))
     for place, each in enumerate(asked, 1):
         with each.frame(place):
             each.answer_field(disabled=finished)
@@ -46,16 +100,36 @@ def exam() -> None:
     progress_drawer()
 
 
+def _choices(chosen: Exam) -> None:
+    drawer = controls.drawer("Choose topics, length and convention", "exam")
+    if not drawer.open:
+        return
+    with drawer:
+        if not chosen.convention:
+            safe.show(markup.small("This exam mixes topics and conventions, fixed by its number."))
+            st.button("Make one of my own", on_click=_change)
+            return
+        topics = list(chosen.topics)
+        wiring = controls.wired("exam-topics", topics, lambda new: _change(topics=tuple(new)))
+        st.multiselect("Topics", list(TITLES), topics, TITLES.__getitem__, **wiring)
+        with controls.row("exam-choices"):
+            controls.setting(st.number_input, "Questions", "exam_length", 1, 1, MAX_LENGTH)
+            controls.choice("Convention", "exam_convention", None, CONVENTIONS)
+        safe.show(markup.small("The link under Share gives everyone this same exam."))
+
+
 def _begun_before() -> None:
     names = [name.removeprefix(_BEGUN) for name in saved.saved().all() if name.startswith(_BEGUN)]
-    titles = {number: f"Exam {number}" for number in sorted(map(int, filter(str.isdecimal, names)))}
+    found = [dict(zip(_SETTINGS, name.split(":"), strict=False)) for name in names]
+    begun = [_exam_of(texts) for texts in found if not settings.faults(texts)]
+    titles = {each: each.title for each in sorted(begun, key=lambda e: (e.number, e.name))}
     controls.pick(
         st.selectbox,
         "Or one you began",
         "begun",
         None,
         titles,
-        lambda number: settings.update(exam=number),
+        _open,
         placeholder="Choose",
         disabled=not titles,
     )
@@ -110,5 +184,5 @@ def _retake(asked: list[Asking]) -> None:
 
 
 PARTS = {
-    "exam": Part("Exam", "practice", exam, settings.declare(exam=settings.Seed)),
+    "exam": Part("Exam", "practice", exam, _SETTINGS),
 }

@@ -49,13 +49,21 @@ def practice() -> None:
         )
         if own:
             corpus_controls.picker(shelf.TOY, then=_new_seed)
+    waiting = False
     with controls.explained():
         corpus = corpus_controls.loaded(lambda: shelf.chosen(shelf.TOY)) if own else None
         if corpus or not own:
             question = question_for(topic, seed, corpus) if corpus else fresh_question(topic, seed)
             safe.show(tag("p.title", tag("b", TITLES[topic])))
-            Asking(question, f"practice:{question.id}").draw()
-    st.button("Next question", type="primary", on_click=_advance)
+            asking = Asking(question, f"practice:{question.id}")
+            asking.draw()
+            waiting = not asking.is_answered
+    st.button(
+        "Next question",
+        key="next-question",
+        type="secondary" if waiting else "primary",
+        on_click=_advance,
+    )
     progress_drawer()
 
 

@@ -30,12 +30,20 @@ class Asking:
     def record(self) -> Record:
         return saved.record(self.name)
 
+    @property
+    def is_answered(self) -> bool:
+        record = self.record
+        read = record.checked and grade(self.question.key, record.answer).verdict != "retry"
+        return read or record.revealed
+
     def draw(self, number: int | None = None, same_corpus: bool = False) -> None:
         """With its own check, hint and solution."""
         with self.frame(number, same_corpus):
             self.answer_field()
             with st.container(horizontal=True, vertical_alignment="center"):
-                self._button("Check", "check", self._check, "secondary")
+                self._button(
+                    "Check", "check", self._check, "secondary" if self.is_answered else "primary"
+                )
                 if self.question.hint:
                     self._button("Hint", "hint", self._toggle_hint)
                 self._button("Show solution", "solution", self._reveal)
@@ -143,11 +151,13 @@ def show_question(question: Question, number: int | None = None, same_corpus: bo
 def show_grade(graded: Grade, if_unexplained: str = "") -> None:
     unexplained = graded.verdict == "incorrect" and not graded.causes
     message = f"{graded.message} {if_unexplained}".strip() if unexplained else graded.message
-    causes = tag("ul", *(tag("li", cause.message) for cause in graded.causes))
-    verdict = tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", message)
-    safe.show(
-        tag(f"div.note.{graded.verdict}", verdict, causes if graded.causes else "", role="status")
-    )
+    causes = [tag("li", cause.message) for cause in graded.causes]  # the likeliest comes first
+    shown = [tag("p", tag("b", _SIGNS[graded.verdict], aria_hidden="true"), " ", message)]
+    if causes:
+        shown.append(tag("ul", causes[0]))
+    if causes[1:]:
+        shown.append(markup.folded("Other possible causes", tag("ul", *causes[1:])))
+    safe.show(tag(f"div.note.{graded.verdict}", *shown, role="status"))
     if graded.feedback:
         safe.write(graded.feedback)
 

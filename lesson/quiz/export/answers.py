@@ -1,0 +1,42 @@
+"""What we mark right, spelt out for graders that can only compare."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import product
+
+from lesson.quiz.question import NumberKey, WordKey
+from lesson.quiz.typed_words import named_by
+
+_OPENINGS = ("", "the ", "a ", "an ", "it is ", "it is the ", "it's ", "it's the ")
+
+
+def right_range(key: NumberKey) -> tuple[Decimal, Decimal]:
+    """All between these is right. The end further from 0 rounds away, so is itself wrong.
+
+    >>> [str(end) for end in right_range(NumberKey(1.0))]
+    ['0.9995', '1.005']
+    """
+    rounded = key.rounded(key.value)
+    if key.is_count or (not rounded and key.decimals is None):
+        return rounded, rounded
+
+    def half_step(number: Decimal) -> Decimal:
+        return Decimal(5).scaleb(int(key.rounded(number).as_tuple().exponent) - 1)
+
+    sign, size = -1 if rounded < 0 else 1, abs(rounded)
+    step = half_step(size)
+    lowest = size - 2 * step if key.accepts(sign * (size - 2 * step)) else size  # an exact half
+    # Just below a power of ten, three figures reach one place further.
+    low, high = lowest - half_step(lowest - step), size + step
+    return (low, high) if sign > 0 else (-high, -low)
+
+
+def wordings(key: WordKey) -> Sequence[str]:
+    """The accepted answers, then the usual ways to wrap them."""
+    cores = [
+        form
+        for right in key.accepted
+        for form in (right, right.replace("-", " "), right.removeprefix("the "))
+    ]
+    wrapped = map("".join, product(_OPENINGS, cores, ("", ".")))
+    return list(dict.fromkeys([*key.accepted, *(w for w in wrapped if named_by(w, key.accepted))]))
