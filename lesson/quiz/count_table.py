@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[-−+]?[\d.,/ ]*\d(e-?\d+)?%?")
 _NOTHING = ("", "-", "–", "—")
 _SIZE_NAME = r"(?:\|V\||\bV\b|\bvocab(?:ulary)?(?:[ _]size)?)"
 _SIZE = re.compile(rf"{_SIZE_NAME} *(?:[=:]|is\b)[\s,;\"]*(\d{{1,3}}(?:,\d{{3}})+|\d+)", re.I)
+_TOKENS = re.compile(r"\bN *= *\d[\d,]*")  # often given, and never needed
 _PAIR = re.compile(
     rf"(?:\b(?:c|count)\((\S+?)\)|([^\s,;:=]+)) *[=:] *({_WHOLE})(?![\d.]\d|\d)", re.I
 )
@@ -123,7 +124,7 @@ def _blocks(text: str, sizes: set[int]) -> Iterator[_Block]:
     """The tables in a text, without its titles. A line that holds |V| adds to `sizes`."""
     block, after_gap = _Block([]), False
     for line in _TWO_WORD_TOTALS.sub("unigram", text).splitlines():
-        line = _SIZE.sub("", line)
+        line = _TOKENS.sub("", _SIZE.sub("", line))
         if not re.search(r"[^\s,;:|+=.()-]", line) or _CAPTION.fullmatch(line):
             after_gap = True
             continue

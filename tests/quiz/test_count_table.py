@@ -21,7 +21,7 @@ GRID = "i want\ni 5 1827\nwant 2 0\n"
         GRID + "unigram 2533 927\nV = 1446",
         GRID + "Unigram counts: 2,533 927\n|V| = 1,446",
         GRID + "\ni want\n2533 927\nVocabulary size: 1446",
-        GRID + "i 2533\nwant 927\nV=1446",
+        GRID + "i 2533\nwant 927\nV=1446\nN = 9,332",
         GRID + "c(i) = 2533, c(want) = 927, V = 1446",
         "word count\nI 2,533\nwant 927\nBigram counts\n" + GRID + "V 1446",
         "Table 1\n" + GRID + "Figure 3.1 Counts (out of V = 1446), in all.\ni want\ncount 2533 927",
