@@ -4,8 +4,10 @@ In `prose/`, `{{name}}` is a figure, and a comment such as `<!-- part widget -->
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 import streamlit as st
 
@@ -24,30 +26,31 @@ def _blocks(name: str) -> list[str]:
     """Markdown and places, by turns."""
     text = (files("lesson") / "prose" / f"{name}.md").read_text(encoding="utf-8")
     text = re.sub(r"\{\{(\w+)\}\}", lambda figure: prose_figures()[figure[1]], text)
-    return re.split(r"^<!-- (.+) -->$", text, flags=re.MULTILINE)
+    return re.split(r"((?:^<!-- .+ -->\s*)+)", text, flags=re.MULTILINE)
 
 
 def article(name: str) -> None:
-    for place, block in enumerate(_blocks(name)):
-        if place % 2 == 0:
+    for number, block in enumerate(_blocks(name)):
+        if number % 2 == 0:
             if block.strip():
                 st.markdown(block, anchors=False)
             continue
-        match block.split():
-            case ["corpus"]:
-                if not catalogue.corpus_bar(name):
-                    return
-            case ["part", part]:
-                catalogue.show(part)
-            case ["figure", figure]:
-                ideas.in_the_lesson(figure)
-            case ["code", *functions]:
-                safe.show(code_of(*functions))
-            case ["quizzes"]:
-                for quiz in quizzes.on_lesson_page():
-                    catalogue.show(f"quiz-{quiz}")
-            case ["try", *wanted]:
-                safe.show(tag("p.tries", *map(_try_this, wanted)))
+        places = [place.split() for place in re.findall("<!-- (.+) -->", block)]
+        # Pictures that stand together go as one element, which is cheaper than several.
+        for are_pictures, run in groupby(places, lambda place: place[0] in _PICTURES):
+            if are_pictures:
+                safe.show(*(tag("div.placed", _PICTURES[kind](*names)) for kind, *names in run))
+            elif not all(_interactive(name, *place) for place in run):
+                return
+
+
+def _interactive(page: str, kind: str, part: str = "") -> bool:
+    """Returns whether the page can go on."""
+    if kind == "corpus":
+        return catalogue.corpus_bar(page)
+    for each in [part] if part else [f"quiz-{quiz}" for quiz in quizzes.on_lesson_page()]:
+        catalogue.show(each)
+    return True
 
 
 def _try_this(name: str) -> Html:
@@ -55,3 +58,10 @@ def _try_this(name: str) -> Html:
     return action(
         f"button.st-key-to-widget-{name}", f"Try this: {TRIES[name].title}", changes=changes
     )
+
+
+_PICTURES: dict[str, Callable[..., Html]] = {
+    "figure": ideas.in_the_lesson,
+    "code": code_of,
+    "try": lambda *names: tag("p.tries", *map(_try_this, names)),
+}

@@ -108,7 +108,7 @@ def test_awkward_tokens_stay_text_on_every_page(visit, token):
             "query": token,
         }
     )
-    me = visit(f"game?{settings}")
+    me = visit("join")
 
     def stays_text(path, part, tokens):
         me.open(f"{path}&{settings}")

@@ -96,7 +96,7 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
 
 
 def test_every_part_stands_alone(visit):
-    me = visit("embed?embed=true&part=window&corpus=wiki")
+    me = visit("join")
     for name in parts(OURS):
         me.open(f"embed?embed=true&part={name}&corpus=wiki")
         expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)

@@ -76,7 +76,7 @@ def test_a_learners_whole_path(visit):
 
 
 def test_no_key_reaches_the_browser_early(visit):
-    me, frames = visit("game"), []
+    me, frames = visit("join"), []
     me.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame))
     )

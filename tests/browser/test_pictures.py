@@ -92,7 +92,7 @@ def test_each_figure_follows_its_slider(visit):
 
 
 def test_the_one_file_widget_gives_the_counting_modules_numbers(visit, cli):
-    me = visit("embed?part=window")
+    me = visit("join")
     file = cli.text("export", "wiki", "--format", "html")
     me.page.context.set_offline(True)
     me.page.set_content(f'<iframe sandbox="allow-scripts" srcdoc="{escape(file)}"></iframe>')

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lesson.pictures import ideas
-from lesson.pictures.markup import tag
+from lesson.pictures.markup import Html, tag
 from lesson.ui.parts.part import Part
 from lesson.ui.state import shelf
 from lesson.ui.state.visit import passing, visit
@@ -20,12 +20,10 @@ _FIGURES = {
 }
 
 
-def in_the_lesson(name: str) -> None:
+def in_the_lesson(name: str) -> Html:
     """As one element, where a part would cost the server five."""
     title, picture = _FIGURES[name]
-    safe.show(
-        tag(f"div.framed.st-key-part-{name}", picture(), sharing.folded(name, title, _HEIGHT))
-    )
+    return tag(f"div.framed.st-key-part-{name}", picture(), sharing.folded(name, title, _HEIGHT))
 
 
 def _alone(name: str) -> None:
