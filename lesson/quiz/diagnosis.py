@@ -95,7 +95,7 @@ def _is_cut_off(key: NumberKey, typed: TypedNumber) -> bool:
     if typed.figures == 1 and typed.places < key.places:
         return False
     places = min(typed.places, key.places)
-    dropped = (decimal(key.value) - typed.value).scaleb(places)
+    dropped = (decimal(key.value) - typed.value).scaleb(places) * (-1 if key.value < 0 else 1)
     return 0.5 <= dropped < 1 and to_places(typed.value, places) == typed.value
 
 

@@ -118,6 +118,8 @@ def test_exactly_what_a_slip_gives_is_not_right_as_far_as_it_goes():
         *[(2 / 3, answer, False) for answer in ("0.665", "0.668", "0.6", "0.6662")],
         (1 / 3, "0.332", False),
         (1236.2, "1230", True),
+        (-2.346, "-2.34", True),
+        (-2.344, "-2.35", False),
     ],
 )
 def test_a_key_cut_off_gets_a_rounding_hint(value, answer, cut_off):
@@ -148,6 +150,8 @@ ROUNDED = re.compile(rf"Rounded, (?P<arithmetic>.+?) is (?P<number>{NUMBER})\. "
 
 def worked_out(arithmetic, work):
     """What the words mean, without the rules that wrote them."""
+    if re.fullmatch(r"[\d.,/× +−()]+", arithmetic) and re.search("[+−]", arithmetic):
+        return eval(arithmetic.replace("×", "*").replace("−", "-"))
     if re.fullmatch(r"[\d.,/× ]+", arithmetic):
         terms = [term.split("/") for term in arithmetic.replace(",", "").split("×")]
         return math.prod(Fraction(top) / math.prod(map(Fraction, rest)) for top, *rest in terms)

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
-from itertools import product
 
 import pytest
 
@@ -151,7 +150,7 @@ def of_a_count(q):
         everywhere = sum(sentence.count(q.quotes[0][0]) for sentence in q.oracle.padded)
         if everywhere != grams.total():
             yield "final-context", everywhere
-    for start, end in product((False, True), repeat=2):
+    for start, end in [(False, False), (True, False), (True, True)]:
         theirs = counted(Oracle(q.sentences, (start, end, False)))
         yield "convention", len(theirs) if distinct else theirs.total()
 

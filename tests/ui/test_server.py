@@ -30,7 +30,7 @@ def test_a_wheel_runs_from_any_folder(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-        needed = ["bundled/.streamlit/config.toml", "prose/lesson.md", "ui/assets/page.js"]
+        needed = ["bundled/.streamlit/config.toml", "prose/lesson.md", "assets/page.js"]
         assert {f"lesson/{name}" for name in needed} <= set(wheel.namelist())
     start = (
         f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); import lesson.cli; "

@@ -66,7 +66,8 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
 
     never = _why_never(context, corpus, convention, followed=True)
     tokens, types = tokens_and_types(convention.start, convention.end)
-    slips = list(slips_by_convention(convention, answer))
+    # Small counts often match by chance, so a convention that no course has is not blamed.
+    slips = list(slips_by_convention(convention, lambda c: None if c.end > c.start else answer(c)))
     if spec.distinct:
         slips.insert(0, Slip("tokens-for-types", tokens, _TOKENS_FOR_TYPES))
     else:

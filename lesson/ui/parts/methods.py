@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from lesson.notation import gram, p_of
+from lesson.options import weights_in
 from lesson.pictures import bars, markup, next_words
 from lesson.pictures.markup import Html, tag
 from lesson.smoothing import METHODS
@@ -15,7 +16,7 @@ from lesson.smoothing.katz import Katz
 from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support import figures
-from lesson.support.errors import LessonError, quoted
+from lesson.support.errors import quoted
 from lesson.text.tokens import visible
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings, shelf
@@ -92,13 +93,7 @@ def _parameters(method: type[Model], usual_alpha: float, ask: bool) -> dict[str,
     if ask:
         label, empty = "Weights, highest order first", "Fitted; or 0.6 0.3 0.1"
         controls.setting(st.text_input, label, "weights", "", placeholder=empty)
-    typed = settings.get("weights", "")
-    try:
-        return {"weights": tuple(map(float, typed.replace(",", " ").split())) or None}
-    except ValueError:
-        raise LessonError(
-            f"{quoted(typed)} is not a list of weights such as 0.6 0.3 0.1."
-        ) from None
+    return {"weights": weights_in(settings.get("weights", ""))}
 
 
 def _working(model: Model, context: str, word: str) -> Html:

@@ -49,7 +49,7 @@ MODEL = declare(
 WIDGET = (*CORPUS, *MODEL, *declare(heldout=str))
 ALSO = declare(also=str)
 # These mean something only on the corpus that they were chosen for.
-TIED_TO_CORPUS = tuple({*WIDGET, *ALSO, "prompt", "query"} - {"corpus", "alpha"})
+TIED_TO_CORPUS = tuple({*WIDGET, *ALSO, "prompt", "query", "table_words"} - {"corpus", "alpha"})
 
 
 class _Settings(Watched[str]):
