@@ -41,6 +41,26 @@ if (!window.ngramPage) {
     if (changes) window.ngramTab.send("set", JSON.parse(changes));
   });
 
+  // "+" types into the context's field, so that neither typed text nor a quick press is lost.
+  document.addEventListener("click", ({ target }) => {
+    const field = target.dataset?.add && document.querySelector("[class*='-context--of'] input");
+    if (!field) return;
+    const [token, gap] = [target.dataset.add, target.dataset.gap].map(decodeURIComponent);
+    const longer = field.value + (field.value && !field.value.endsWith(gap) ? gap : "") + token;
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(field, longer);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => {
+      field.dispatchEvent(new Event("focusout", { bubbles: true }));
+      field.scrollLeft = field.scrollWidth;
+    });
+  });
+
+  // In a narrow window the menu is a drawer, which would stay over the page that was chosen.
+  document.addEventListener("click", ({ target }) => {
+    if (!target.closest?.("[data-testid=stSidebarNavLink]")) return;
+    setTimeout(() => document.querySelector(".stSidebar[aria-expanded=true] [data-testid=stSidebarCollapseButton] button")?.click(), 100);
+  });
+
   let height = 0;
   setInterval(() => {
     const waiting = document.querySelector(".st-key-when-near button:enabled");

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from urllib.parse import quote
 
 from lesson.notation import gram
 from lesson.pictures import bars
@@ -26,9 +27,9 @@ def heading(prediction: Prediction) -> str:
 
 
 def by_alpha(
-    prediction: Prediction, alphas: tuple[float, ...], chosen: str = "", context: str | None = None
+    prediction: Prediction, alphas: tuple[float, ...], chosen: str = "", buttons: bool = False
 ) -> Html:
-    """Add-α's bars at every α, on one axis. With the typed `context`, they can be pressed."""
+    """Add-α's bars at every α, on one axis."""
     total, size = prediction.context_count, prediction.model.vocabulary_size
     groups, tokenizer = bars.groups(prediction), prediction.model.counts.tokenizer
     top = bars.round_top(max(1 / size, groups[0].seen / (total or 1)))
@@ -36,7 +37,7 @@ def by_alpha(
     for place, (label, seen, places, token) in enumerate(groups):
         *pieces, text = _bar(seen, len(places), total, size, alphas, top)
         name, more = join([label]), []
-        if token and context is not None:
+        if token and buttons:
             pressed = "true" if token == chosen else "false"
             name = action(
                 "button",
@@ -45,20 +46,8 @@ def by_alpha(
                 aria_pressed=pressed,
                 data_focus=f"bar{place}",
             )
-            gap = " " if tokenizer.spaced and context else ""
-            longer = {"context": context + gap + tokenizer.typeable([token]), "word": None}
-            adding = f"Add {label} to the context"
             if token != END_MARKER:
-                more = [
-                    action(
-                        "button.add",
-                        "+",
-                        changes=longer,
-                        aria_label=adding,
-                        title=adding,
-                        data_focus=f"add{place}",
-                    )
-                ]
+                more = [_adding(label, tokenizer.typeable([token]), tokenizer.spaced, place)]
         kind = "chosen" if token and token == chosen else "" if token else "others"
         rows.append(bars.row(name, pieces, text, *more, kind=kind))
     sizes = tag("span", f"count {total:,} · |V| = {size:,}")
@@ -76,6 +65,13 @@ def by_alpha(
     )
 
 
+def _adding(label: str, typed: str, spaced: bool, place: int) -> Html:
+    """page.js types the token into the context's field, after whatever is there by then."""
+    name, gap = f"Add {label} to the context", " " if spaced else ""
+    data = {"data_add": quote(typed), "data_gap": quote(gap), "data_focus": f"add{place}"}
+    return tag("button.add", "+", type="button", aria_label=name, title=name, **data)
+
+
 @lru_cache(maxsize=1024)
 def _bar(
     seen: int, tokens: int, total: int, size: int, alphas: tuple[float, ...], top: float
@@ -85,8 +81,9 @@ def _bar(
     for alpha in alphas:
         each = add_alpha(0, total, alpha, size) if total or alpha else None
         value = None if each is None else tokens * add_alpha(seen / tokens, total, alpha, size)
-        added.append(tokens * (each or 0))
-        counted.append(max(0, (value or 0) - added[-1]) if seen else 0)
+        fit = top / max(top, value or 0)  # a bar that runs off the axis keeps its proportions
+        added.append(fit * tokens * (each or 0))
+        counted.append(max(0, fit * (value or 0) - added[-1]) if seen else 0)
         texts.append(f"{probability(value)} ({seen:,})")
     outline = bars.piece("outline", [seen / total], top) if seen else Html("")
     pieces = bars.piece("counted", counted, top), bars.piece("added", added, top), outline

@@ -113,7 +113,7 @@ def _view(
     fraction = working.fraction(ratio, counts.tokenizer, alphas)
     return (
         offer,
-        _following(alphas, next_words.by_alpha(prediction, alphas, offer.word, context)),
+        _following(alphas, next_words.by_alpha(prediction, alphas, offer.word, buttons=True)),
         _following(alphas, fraction, markup.notes(notes)),
         working.counted_places(model, ratio),
     )

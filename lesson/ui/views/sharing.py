@@ -37,7 +37,9 @@ def _codes(
     alone = link("embed", {"embed": "true", "embed_options": "light_theme", "part": part} | wanted)
     frame = f'src="{escape(alone)}" title="{escape(title)}" width="100%" height="{height}"'
     return {
-        "A link, with these settings:": link(page, wanted | dict(always), part),
+        f"A link{', with these settings' if wanted else ''}:": link(
+            page, wanted | dict(always), part
+        ),
         "This part alone, for Notion, Confluence and others that ask for an address:": alone,
         "For a page that takes HTML:": f'<iframe {frame} style="border: 0"></iframe>{_FIT}',
     }
@@ -46,9 +48,13 @@ def _codes(
 def folded(part: str, title: str, height: int) -> markup.Html:
     """For a figure, which has no settings and so needs no drawer."""
     codes = _codes(part, title, "", {}, {}, height).items()
-    return markup.folded(
-        "Share", *(tag("p.small", why, tag("code.copyable", code)) for why, code in codes)
-    )
+    lines = (tag("p.small", why, tag("code.copyable", code)) for why, code in codes)
+    return markup.folded("Share", markup.notes(_if_local()), *lines)
+
+
+def _if_local() -> list[str]:
+    is_local = is_loopback(urlsplit(link("", {})).hostname or "")
+    return ["This address works only on this computer."] if is_local else []
 
 
 def share(
@@ -76,10 +82,8 @@ def share(
             notes.append(f"The {name} text is too long to travel in the link, and is left out.")
             del wanted[name]
     codes = _codes(part, title, page, wanted, always, height)
-    if is_loopback(urlsplit(link("", {})).hostname or ""):
-        notes.append("This address works only on this computer.")
     with drawer:
-        safe.show(markup.notes(notes))
+        safe.show(markup.notes(notes + _if_local()))
         for purpose, code in codes.items():
             safe.show(markup.small(purpose))
             st.code(code, None, wrap_lines=True)
