@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
 from lesson.corpus.source import Source
+from lesson.experiments.authorship import check_files
 from lesson.options import READING, Options
 from lesson.support.errors import LessonError
 from lesson.support.folders import OWN
@@ -46,7 +47,7 @@ class Piece(BaseModel):
     """From texts.js."""
 
     id: str
-    purpose: Literal["give", "edit", "restore", "missing"]
+    purpose: Literal["give", "edit", "compare", "restore", "missing"]
     files: list[GivenFile] = []
     offset: int = 0
     data: Base64Bytes = b""
@@ -142,7 +143,7 @@ def remove() -> None:
 
 
 def _drop() -> None:
-    holdings.mine().drop(_HELD, (OWN, "reading"), (OWN, "writing"), "combined")
+    holdings.mine().drop(_HELD, (OWN, "reading"), (OWN, "writing"), "combined", "writers")
 
 
 def for_browser() -> dict[str, object]:
@@ -202,6 +203,8 @@ def finish() -> None:
         held = mine.hold("new text", new, 2 * size, lambda: (latest.listing.id, new))
         if latest.purpose == "restore":
             _drop()
+        elif latest.purpose == "compare":
+            _adopt_writers(latest, new)
         else:
             _adopt(latest, new)
         mine.hold(_HELD, new, 2 * size, lambda: held)
@@ -242,3 +245,13 @@ def _adopt(latest: Transfer, new: Source) -> None:
     settings.clear(*settings.TIED_TO_CORPUS)
     settings.update(**kept | {"corpus": OWN, "text": None})
     passing().set("given", latest.listing.id)
+
+
+def _adopt_writers(latest: Transfer, new: Source) -> None:
+    """Files that are given to be compared leave the other parts on the corpus that they had."""
+    check_files(new.documents)
+    counted(new, Options().reading, False, "trial")
+    _drop()
+    saved().set(_ITEM, latest.listing.model_dump_json())
+    if settings.get("corpus") == OWN and not settings.get("text"):
+        settings.clear(*settings.TIED_TO_CORPUS)

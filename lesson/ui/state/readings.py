@@ -1,10 +1,14 @@
 """Count a text once, however many learners choose it, and within the memory budget."""
 
 from functools import partial
+from types import SimpleNamespace
 
 from lesson.corpus.source import Corpus, Source
+from lesson.experiments import authorship
+from lesson.experiments.authorship import Accuracy, Writers
 from lesson.options import Options
 from lesson.support.memo import remembered
+from lesson.text.tokens import Kind
 from lesson.ui.state import holdings
 from lesson.ui.state.heavy_work import politely
 
@@ -36,3 +40,25 @@ def counted(source: Source, reading: Options, hold_out: bool, use: str) -> Corpu
     tokens = size // 4 if reading.tokenizer.spaced else size
     count = partial(_count, source, reading, hold_out)
     return mine.hold(slot, (source, reading, hold_out), holdings.COUNTED * tokens, count)
+
+
+@remembered()
+def _presidents(_: object, names: tuple[str, ...]) -> tuple[Writers, dict[str, Accuracy]]:
+    with politely(250_000 * len(names)):
+        found = authorship.presidents(names)
+        return found, authorship.accuracy(found)
+
+
+presidents = partial(_presidents, SimpleNamespace())  # one owner, so once for everyone
+
+
+def writers(source: Source, tokens: Kind) -> Writers:
+    """A learner's files, counted one by one."""
+
+    def count() -> Writers:
+        with politely(size):
+            return authorship.of_files(source.documents, tokens)
+
+    size = _size(source)
+    needed = holdings.STUDIED * size // 4  # characters are more, but have far fewer n-grams each
+    return holdings.mine().hold("writers", (source, "writers", tokens), needed, count)

@@ -1,0 +1,149 @@
+"""Who wrote this? One model for each writer, and a text that they compete to predict."""
+
+from functools import partial
+
+import streamlit as st
+
+from lesson.experiments import authorship
+from lesson.experiments.authorship import ORDERS, Accuracy, Writers
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
+from lesson.pictures.odds import Duel
+from lesson.support import figures
+from lesson.support.errors import LessonError
+from lesson.support.folders import OWN
+from lesson.ui.parts.part import Part
+from lesson.ui.state import own_text, readings, settings
+from lesson.ui.state.heavy_work import politely
+from lesson.ui.views import controls, corpus_controls, safe
+
+MAX_CHARACTERS = 5_000
+
+_GROUPS = {
+    "reagan-obama": "Reagan or Obama",
+    "clinton-obama": "Clinton or Obama",
+    "reagan-clinton-bush-obama": "Four presidents",
+    OWN: "My own files",
+}
+_TOKENS = {"words": "Words, for writers", "characters": "Characters, for languages"}
+_SETTINGS = settings.declare(
+    writers=settings.one_of(_GROUPS),
+    writers_n=settings.SmallN,
+    writers_tokens=settings.one_of(_TOKENS),
+    excerpt=settings.Seed,
+    disputed=str,
+)
+
+
+def authors() -> None:
+    typed = settings.get("disputed", "")
+    with controls.row("writers"):
+        group = controls.choice("Writers", "writers", next(iter(_GROUPS)), _GROUPS)
+        tokens = (
+            controls.choice("Tokens", "writers_tokens", "words", _TOKENS) if group == OWN else ""
+        )
+        n = controls.n_slider("writers_n", 3 if tokens == "characters" else 1)
+        if group != OWN and typed.strip():
+            st.button("Clear my text", on_click=settings.clear, args=("disputed",))
+        elif group != OWN:
+            following = (settings.get("excerpt", 0) + 1) % 10**9
+            st.button("Another passage", on_click=partial(settings.update, excerpt=following))
+    writers, duel = None, None
+    scores: dict[str, Accuracy] = {}
+    if group != OWN:
+        with st.spinner("Counting the speeches…"):
+            writers, scores = readings.presidents(tuple(group.title().split("-")))
+    else:
+        with st.container(), controls.explained():
+            writers = _own_writers(tokens)
+    with st.container(), controls.explained():
+        if writers and (typed.strip() or writers.heldout):
+            duel = _verdict(writers, n, typed)
+    label = "A text to identify" if group == OWN else "Or try a text of your own"
+    limit = f"Up to {MAX_CHARACTERS:,} characters"
+    controls.setting(st.text_area, label, "disputed", "", height=68, placeholder=limit)
+    controls.button("Identify my text", lambda: None)  # leaving the field is what sends it
+    if scores:
+        _accuracy(scores)
+    if writers and duel and (drawer := controls.drawer("See the working", "authors")).open:
+        with drawer:
+            _working(writers, n, duel)
+
+
+def _own_writers(tokens: str) -> Writers | None:
+    kept = own_text.listing()
+    enough = bool(kept and sum(not file.heldout for file in kept.files) > 1)
+    with st.expander("Your files", expanded=not enough):
+        corpus_controls.writers_form()
+    try:
+        if enough and (source := own_text.source()):
+            with st.spinner("Counting…"):
+                return readings.writers(source, "characters" if tokens == "characters" else "words")
+    except own_text.Fetching as waiting:
+        safe.show(tag("p.note.fetching", waiting, role="status"))
+    return None
+
+
+def _verdict(writers: Writers, n: int, typed: str) -> Duel:
+    if len(typed) > MAX_CHARACTERS:
+        raise LessonError(
+            f"The text has {len(typed):,} characters; the limit is {MAX_CHARACTERS:,}. "
+            "Use a part of it."
+        )
+    if typed.strip():
+        with politely(len(typed)):
+            duel = Duel(writers.names, authorship.weigh(writers, n, typed))
+        truth = "The models can only choose among these writers, whoever really wrote it."
+    else:
+        speech, text = authorship.excerpt(writers, settings.get("excerpt", 0))
+        duel = Duel(writers.names, authorship.weigh(writers, n, text))
+        truth = (
+            f"{'Right' if duel.winner == speech.writer else 'Wrong'}: this is from "
+            f"{writers.names[speech.writer]}'s address of {speech.year}, which no model has seen."
+        )
+    ranking = duel.ranking() if len(writers.names) > 2 else ""
+    pictures = tag("div.pair", duel.marked(), duel.chart())
+    safe.show(tag("div", duel.verdict(), tag("p", truth), role="status"), ranking, pictures)
+    return duel
+
+
+def _accuracy(scores: dict[str, Accuracy]) -> None:
+    def percent(right: int, passages: int) -> str:
+        return f"{figures.to_places(100 * right / passages, 0)}%"
+
+    header = ["n", *(f"{name} ({each.passages:,})" for name, each in scores.items())]
+    rows = [[n, *(percent(s.right[n - 1], s.passages) for s in scores.values())] for n in ORDERS]
+    rows.append(["No model", *(percent(s.commonest, s.passages) for s in scores.values())])
+    safe.show(
+        tag("p.title", tag("b", "How often is it right?")),
+        markup.table("Accuracy on the held-out speeches", header, rows),
+        markup.small(
+            f"On each president's last {authorship.HELD_OUT} addresses, cut into as many passages "
+            "as the brackets say. Whole speeches are few and easy, so shorter passages tell more. "
+            "“No model” always names the president with most passages. At n = 1 the model is "
+            "Naive Bayes, with add-one; from n = 2 on it uses Kneser-Ney."
+        ),
+    )
+
+
+def _working(writers: Writers, n: int, duel: Duel) -> None:
+    models = writers.models[n]
+    sizes = (f"{w} {m.counts.word_count:,}" for w, m in zip(writers.names, models, strict=True))
+    method = (
+        "Each P is (count + 1) / (tokens counted + |V|), which is Naive Bayes."
+        if n == 1
+        else "From n = 2 on, each P is Kneser-Ney's, as add-one would favour the larger corpus."
+    )
+    safe.show(
+        markup.small(
+            f"Tokens counted: {'; '.join(sizes)}. V is the {models[0].vocabulary_size:,} different "
+            f"tokens of all the writers together. {method} A sentence starts with <s> and has no "
+            "end marker. The odds start even, and each token multiplies them by the ratio of its "
+            "two Ps. That treats each token as fresh evidence, so the odds are surer than they "
+            f"should be. {' '.join(writers.notes)}"
+        ),
+        duel.table(),
+    )
+
+
+PARTS = {"authors": Part("Who wrote this?", "uses", authors, _SETTINGS, 1_100)}
