@@ -6,6 +6,7 @@ import click
 
 from lesson.cli.shared import FOLDER
 from lesson.corpus.finding import find
+from lesson.neural import NeuralModel
 from lesson.support.folders import Folders
 from lesson.text.tokens import printable
 
@@ -27,6 +28,7 @@ from lesson.text.tokens import printable
 )
 @click.option("--public-url", help="The address that learners use, when behind a proxy.")
 @click.option("--memory", type=click.IntRange(min=1), help="Megabytes for all learners' own texts.")
+@click.option("--neural", metavar="MODEL", help="A Hugging Face model's name, or its folder.")
 def serve(
     host: str,
     port: int | None,
@@ -38,6 +40,7 @@ def serve(
     lecture: Path | None,
     public_url: str | None,
     memory: int | None,
+    neural: str | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
     from lesson.ui.hosting import Hosting
@@ -57,6 +60,10 @@ def serve(
         check_guesses(load_lecture(lecture.resolve(), folders))
     address = public_url and public_url.rstrip("/") + "/"
     hosting = Hosting(
-        folders, address, memory or Hosting.megabytes, (lecture or Hosting.lecture).resolve()
+        folders,
+        address,
+        memory or Hosting.megabytes,
+        (lecture or Hosting.lecture).resolve(),
+        neural=None if neural is None else NeuralModel(neural, threads=1),  # the rest serve pages
     )
     launch(hosting, host, port, not no_browser)

@@ -10,6 +10,7 @@ import streamlit as st
 
 from lesson.classroom.lecture import OUR_LECTURE
 from lesson.classroom.rooms import Rooms
+from lesson.neural import NeuralModel
 from lesson.support.folders import OURS, Folders
 
 
@@ -20,6 +21,7 @@ class Hosting:
     megabytes: int = 2_000  # for all learners' own texts together
     lecture: Path = OUR_LECTURE
     rooms: Rooms = field(default_factory=Rooms)
+    neural: NeuralModel | None = None
 
     def room_addresses(self, host: str, port: int) -> list[str]:
         """Where other people can open the lesson; none if it listens on this computer alone."""

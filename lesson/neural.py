@@ -1,0 +1,106 @@
+"""A Hugging Face language model, as an optional peer. Only making one imports its libraries."""
+
+import math
+import sys
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from lesson.support.errors import LessonError, quoted
+
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+MAX_BYTES = 200_000
+_WINDOW = 1_024  # tokens at most, since each takes a row as wide as the vocabulary
+
+
+def silently(steps: Sequence[Any], label: str) -> Iterable[Any]:
+    return steps
+
+
+class NeuralModel:
+    def __init__(self, name: str, threads: int | None = None) -> None:
+        """`name` is a model's name on the hub, or a folder."""
+        try:
+            self._torch, library = import_module("torch"), import_module("transformers")
+        except ImportError:
+            raise LessonError(
+                '--neural needs torch and transformers. In the clone, run: pip install ".[neural]"'
+            ) from None
+        library.logging.set_verbosity_error()
+        if not sys.stderr.isatty():
+            library.logging.disable_progress_bar()
+        if threads:
+            self._torch.set_num_threads(threads)
+        try:
+            self._model, loading = library.AutoModelForCausalLM.from_pretrained(
+                name, trust_remote_code=False, dtype="float32", output_loading_info=True
+            )
+            self._tokenizer = library.AutoTokenizer.from_pretrained(
+                name, trust_remote_code=False, split_special_tokens=True
+            )
+        except Exception as error:  # the libraries' errors have no common class
+            cause = str(error).strip().partition("\n")[0][:200]
+            raise LessonError(
+                f"Cannot load {quoted(name, 200)}. Give the name or folder of a left-to-right "
+                f"language model with no code of its own, such as distilbert/distilgpt2. ({cause})"
+            ) from None
+        self.name = Path(name).resolve().name if Path(name).is_dir() else name
+        self.window = min(_WINDOW, getattr(self._model.config, "max_position_embeddings", _WINDOW))
+        self._turn = threading.Lock()  # taken for one window, so a short text never waits long
+        start = self._tokenizer.bos_token_id
+        self._start = self._tokenizer.eos_token_id if start is None else start
+        if self._start is None or loading["missing_keys"] or self._looks_ahead():
+            raise LessonError(
+                f"{quoted(name, 200)} is not a whole left-to-right language model with a start "
+                "token, so it cannot be measured fairly. Try distilbert/distilgpt2."
+            )
+
+    def _logits(self, ids: Sequence[int]) -> Any:
+        """Row i predicts `ids[i]`, and a last row what follows them."""
+        with self._turn, self._torch.inference_mode():
+            return self._model(self._torch.tensor([[self._start, *ids]]), use_cache=False).logits[0]
+
+    def _looks_ahead(self) -> bool:
+        """A model like BERT loads too, but sees the token that it is asked to predict."""
+        return not self._logits([1, 2])[:2].allclose(self._logits([1, 3])[:2], atol=1e-3)
+
+    def _spelt(self, ids: Sequence[int]) -> str:
+        return str(self._tokenizer.decode(ids, clean_up_tokenization_spaces=False))
+
+    def ids(self, text: str) -> list[int]:
+        if (size := len(text.encode())) > MAX_BYTES:
+            raise LessonError(f"The text has {size:,} bytes; a neural model takes {MAX_BYTES:,}.")
+        with self._turn:
+            ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        if self._spelt(ids) != text:
+            raise LessonError(
+                f"The tokenizer of {self.name} changes this text, so the model would not pay for "
+                "every byte. Use one that keeps any text, such as distilbert/distilgpt2."
+            )
+        return ids
+
+    def bits(self, text: str, progress: Progress = silently) -> list[float]:
+        """−log₂ P of each token. A later window rereads a quarter window, as context only."""
+        ids, bits, reread = self.ids(text), list[float](), self.window // 4
+        step = self.window - reread
+        for first in progress(range(0, max(1, len(ids) - reread), step), f"Running {self.name}…"):
+            window, paid = ids[first : first + self.window], len(bits) - first
+            rows = self._logits(window[:-1])[paid:]
+            for row, token in zip(rows, window[paid:], strict=True):
+                bits.append(float(row.logsumexp(0) - row[token]) / math.log(2))
+        return bits
+
+    def starts(self, text: str) -> list[int]:
+        """The character at which each token of a short text begins."""
+        ids = self.ids(text)
+        before = (zip(self._spelt(ids[:at]), text, strict=False) for at in range(len(ids)))
+        return [len(list(takewhile(lambda two: two[0] == two[1], pairs))) for pairs in before]
+
+    def next(self, context: str, limit: int) -> list[tuple[str, float]]:
+        """The likeliest tokens, with their probabilities."""
+        top = self._logits(self.ids(context)[1 - self.window :])[-1].softmax(0).topk(limit)
+        return [(self._spelt([int(token)]), float(p)) for p, token in zip(*top, strict=True)]

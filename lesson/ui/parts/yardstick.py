@@ -1,0 +1,151 @@
+"""Compressors, n-grams and a neural model, on one held-out text."""
+
+from functools import partial
+
+import streamlit as st
+
+from lesson.counting import Counts
+from lesson.experiments import byte_models
+from lesson.experiments import yardstick as measuring
+from lesson.experiments.yardstick import ORDERS, SAMPLE, UNEQUAL, Row, Trial
+from lesson.neural import NeuralModel
+from lesson.pictures import yardstick as pictures
+from lesson.pictures.markup import notes, small, tag
+from lesson.smoothing.model import Model
+from lesson.support.errors import LessonError, quoted
+from lesson.support.folders import OWN
+from lesson.support.memo import remembered
+from lesson.ui.parts.part import Part
+from lesson.ui.state import holdings, own_text, settings, shelf
+from lesson.ui.state.heavy_work import politely
+from lesson.ui.state.visit import visit
+from lesson.ui.views import controls, safe
+
+MAX_TRAINING, MAX_TYPED = 5_000_000, 300  # bytes; characters of a context or a sentence
+_MEMORY = 150  # bytes for each byte of training text, in the tables and models
+_SHORT = 1_000  # bytes
+_BARS = 6
+_CONTEXT = "We must protect our"
+_SENTENCE = "Mr. Speaker, my fellow Americans, the cat is asleep on the kitchen floor."
+_NGRAM = f"byte {ORDERS[-1]}-gram"
+
+
+def yardstick() -> None:
+    # The controls are drawn first, so that they stay usable during a wait or after a refusal.
+    chart, trial = st.container(), None
+    name = settings.get("trained_on", shelf.LARGE)
+    _texts_drawer(name)
+    with chart, controls.explained():
+        try:
+            trial = _trial(name)
+        except own_text.Fetching as waiting:
+            safe.show(tag("p.note.fetching", waiting, role="status"))
+        else:
+            _chart(trial, shelf.title(name))
+    if trial and (neural := visit().hosting.neural):
+        drawer = controls.drawer("The two models, side by side", "side-by-side", expanded=True)
+        if drawer.open:
+            with drawer:
+                _side_by_side(trial, neural)
+
+
+def _texts_drawer(name: str) -> None:
+    if not (drawer := controls.drawer("Measure your own text", "measured")).open:
+        return
+    with drawer:
+        label = f"Your text, up to {SAMPLE:,} bytes"
+        controls.setting(st.text_area, label, "measured", "", placeholder="Paste a page or more.")
+        offered = [each for each in shelf.names() if each != OWN or shelf.has_own_text()]
+        controls.choice("Train on", "trained_on", name, {n: shelf.title(n) for n in offered})
+        st.button("Measure")  # leaving the field sends it; this is somewhere to go
+
+
+def _trial(name: str) -> Trial:
+    if name not in shelf.names():
+        raise LessonError(f"There is no corpus named {quoted(name)} here. Choose one to train on.")
+    source, text = shelf.source(name), settings.get("measured", "")
+    if (size := len(text.encode(errors="replace"))) > SAMPLE:
+        raise LessonError(f"Your text has {size:,} bytes; the limit is {SAMPLE:,}. Use a part.")
+    given = text.strip()
+    trial = measuring.trial_on(source, text, "your text") if given else measuring.own_trial(source)
+    if len(trial.training) > MAX_TRAINING:
+        raise LessonError(
+            f"This corpus has {len(trial.training):,} bytes; the limit here is {MAX_TRAINING:,}. "
+            "The command `ngram-lesson yardstick` takes more."
+        )
+    return trial
+
+
+def _counts(training: bytes) -> Counts:
+    def count() -> Counts:
+        with politely(len(training)):
+            return byte_models.count_bytes(training)
+
+    return holdings.mine().hold("bytes", training, _MEMORY * len(training), count)
+
+
+def _measure(trial: Trial, neural: NeuralModel | None) -> list[Row]:
+    last = [measuring.neural_row(trial, neural, controls.with_progress)] if neural else []
+    rows = [row for row in measuring.stored_rows(trial) if row.kind != "neural"]
+    steps = [] if rows else measuring.measurements(trial, _counts(trial.training))
+    for step in controls.with_progress(steps, "Packing and counting…"):
+        with politely(100 * len(trial.training)):  # far slower than counting, so queued apart
+            rows.append(step())
+    return rows + last
+
+
+def _chart(trial: Trial, corpus: str) -> None:
+    neural, rows = visit().hosting.neural, measuring.stored_rows(trial)
+    if rows and (not neural or neural.name == rows[-1].name):
+        command = tag("code.copyable", measuring.REMAKE.format(rows[-1].name))
+        origin = small(f"A stored result, with {rows[-1].name}. This remakes it:", command)
+    else:
+        with st.spinner("Measuring, which can take half a minute…"):
+            rows = holdings.mine().hold("yardstick", trial, 0, partial(_measure, trial, neural))
+        origin = small("" if neural else "For a neural row, start the lesson with --neural MODEL.")
+    short = "So short a text gives rough figures, and gzip's header weighs heavily."
+    safe.show(
+        pictures.chart(trial, rows),
+        notes([short] if len(trial.heldout) < _SHORT else []),
+        small(f"Corpus: {corpus}. {trial} ", UNEQUAL if rows[-1].kind == "neural" else ""),
+        origin,
+        pictures.working(trial, rows),
+    )
+
+
+@remembered(1)
+def _highest(counts: Counts) -> Model:
+    with politely(counts.word_count):
+        return byte_models.byte_model(counts, ORDERS[-1])
+
+
+def _typed(label: str, name: str, default: str) -> str:
+    text = controls.setting(st.text_input, label, name, default)
+    if len(text) > MAX_TYPED:
+        raise LessonError(f"That has {len(text):,} characters; the limit is {MAX_TYPED}.")
+    return text.strip().encode(errors="replace").decode()
+
+
+def _side_by_side(trial: Trial, neural: NeuralModel) -> None:
+    with st.spinner("Counting…"):
+        model = _highest(_counts(trial.training))
+    with controls.explained():
+        context = _typed("What comes after", "begun", _CONTEXT)
+        with politely(MAX_TYPED):
+            ours = byte_models.next_words(model, context, _BARS)
+        safe.show(
+            pictures.next_tokens(ours, neural.next(context, _BARS), _NGRAM, neural.name),
+            small(
+                f"The {_NGRAM} looks back {ORDERS[-1] - 1} bytes and spells each word, so its bar "
+                "is a product over the word's bytes and its end. The neural model reads the whole "
+                "context, and gives one piece of a word. ␣ is a space."
+            ),
+        )
+    with controls.explained():
+        if sentence := _typed("Who does better on each word of", "contested", _SENTENCE):
+            scored = byte_models.word_by_word(model, neural, sentence)
+            safe.show(pictures.words(scored, _NGRAM, neural.name))
+
+
+_SETTINGS = settings.declare(measured=str, trained_on=str, begun=str, contested=str)
+PARTS = {"yardstick": Part("One yardstick", "uses", yardstick, _SETTINGS)}
