@@ -49,8 +49,13 @@ def _label(key: Key, answer: str) -> str:
     graded = exam_grade(key, answer)
     if graded.verdict == "correct":
         return RIGHT
-    if graded.causes:
-        return graded.causes[0].summary
+    wrong = graded.wrong_cells or [graded]
+    explains = Counter(
+        summary for cell in wrong for summary in dict.fromkeys(c.summary for c in cell.causes)
+    )
+    for summary, cells in explains.most_common(1):
+        if 2 * cells > len(wrong):
+            return summary
     if isinstance(key, NumberKey):
         with suppress(Unreadable):
             return figure(float(read_number(answer, key.is_count).value)) + _UNEXPLAINED

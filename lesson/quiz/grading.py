@@ -12,6 +12,7 @@ from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, num
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
 from lesson.quiz.typed_words import named_by
 from lesson.support.errors import quoted
+from lesson.support.figures import decimal
 
 Verdict = Literal["correct", "incorrect", "retry"]
 
@@ -28,6 +29,7 @@ class Grade:
     message: str
     feedback: str = ""  # the author's, on this choice
     causes: Sequence[Cause] = ()
+    wrong_cells: Sequence["Grade"] = ()  # of a row
 
     def __str__(self) -> str:
         parts = [self.message, self.feedback, *(cause.message for cause in self.causes)]
@@ -97,10 +99,15 @@ def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
 def _is_cut_short(key: NumberKey, typed: TypedNumber) -> bool:
     if typed.places is None or not math.isfinite(key.value):
         return False
-    # "Impossible" and "certain" are claims of their own, not roundings of a probability.
-    if typed.places <= 0 and (typed.value == 0 or (typed.value == 1 and key.value < 1)):
+    # "Certain" is a claim of its own, not a rounding of a probability.
+    if typed.places <= 0 and typed.value == 1 and key.value < 1:
         return False
-    return typed.places < key.places and typed.is_rounding_of(float(key.value))
+    # Its figures must be the key's first ones: 0.0625 shortens to 0.06, but not to 0.1 or 0.0.
+    figures = len(typed.value.normalize().as_tuple().digits)
+    places = max(typed.places, figures - 1 - decimal(key.value).adjusted())
+    return typed.places < key.places and TypedNumber(typed.value, places).is_rounding_of(
+        float(key.value)
+    )
 
 
 def _grade_row(key: RowKey, answer: str, final: bool) -> Grade:
@@ -125,7 +132,12 @@ def _grade_row(key: RowKey, answer: str, final: bool) -> Grade:
                 cause.id, replace(cause, message=f"Under {quoted(label)}: {cause.message}")
             )
     message = f"Not right under {', '.join(map(quoted, wrong))}. {echo}"
-    return Grade("incorrect", message, causes=list(causes.values()))
+    return Grade(
+        "incorrect",
+        message,
+        causes=list(causes.values()),
+        wrong_cells=[grades[label] for label in wrong],
+    )
 
 
 def _as_read(cell: str) -> str:

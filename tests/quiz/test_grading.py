@@ -74,6 +74,21 @@ def test_ways_to_type_a_number(answer):
     assert "read as 0.3" in graded.message
 
 
+@pytest.mark.parametrize(
+    ("value", "short", "wrong"),
+    [
+        (0.0625, ["0.06", "0.062", "0.063", "6%"], ["0.1", "0.060"]),
+        (0.0312, ["0.03"], ["0.0", "0"]),
+        (0.0962, ["0.1", "0.096"], ["0.09"]),
+        (0.962, ["0.96"], ["1"]),
+        (9.62, ["10", "9.6"], ["9"]),
+    ],
+)
+def test_a_short_answer_has_the_keys_first_figures(value, short, wrong):
+    assert {grade(NumberKey(value), answer).verdict for answer in short} == {"retry"}
+    assert {grade(NumberKey(value), answer).verdict for answer in wrong} == {"incorrect"}
+
+
 def causes(result):
     return [cause["id"] for cause in result["causes"]]
 
