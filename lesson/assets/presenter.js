@@ -1,17 +1,6 @@
-// The projector: its keys work wherever the focus is, and its type shrinks until the slide fits.
+// The projector: its type shrinks until the slide fits.
 if (!window.ngramPresenter) {
   window.ngramPresenter = true;
-  const KEYS = { PageDown: "forward", n: "forward", PageUp: "back", b: "back", v: "reveal" };
-  addEventListener("keydown", (event) => {
-    const letter = event.key?.length === 1;
-    const button = document.querySelector(`.st-key-${KEYS[letter ? event.key.toLowerCase() : event.key]} button`);
-    const typing = event.target.matches?.("[type=text]:not([aria-expanded=false]), [type=number], textarea");
-    if (!button || (letter && typing) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    if (!event.repeat) button.click();
-  }, true);
-
   const { style } = document.documentElement;
   let fitted = "";
   const fit = () => {

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from lesson.classroom.guessing import guesses
 from lesson.classroom.tallies import OTHER, Group, tally
-from lesson.pictures.markup import Html, join, tag
+from lesson.pictures.markup import Html, join, small, tag
 from lesson.quiz.export.paper import html_of
 from lesson.quiz.grading import exam_grade, is_readable
-from lesson.quiz.question import ChoiceKey, Markdown, Question, RowKey
+from lesson.quiz.question import ChoiceKey, Key, Markdown, Question, RowKey, numbers_in
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support.errors import quoted
 
@@ -32,6 +32,14 @@ def _written(text: str) -> Html:
 def of_slide(heading: str, *texts: str) -> Prompt:
     html = join([tag("h1", _written(heading)), *(tag("div", _written(text)) for text in texts)])
     return Prompt(html, html)
+
+
+def precision(key: Key) -> Html:
+    """What a number is marked on."""
+    return join(
+        small(f"Give {'' if cell.is_count else 'a fraction, or '}{cell.precision}.")
+        for cell in numbers_in(key)[:1]
+    )
 
 
 def of_question(name: str, question: Question) -> Prompt:
@@ -64,7 +72,7 @@ def of_question(name: str, question: Question) -> Prompt:
     fields = key.labels if isinstance(key, RowKey) else ["Your answer"]
     return Prompt(
         name,
-        tag("h1", "Your turn") + html_of.question(question),
+        tag("h1", "Your turn") + html_of.question(question) + precision(key),
         fields,
         choices,
         problem,

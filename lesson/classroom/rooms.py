@@ -33,6 +33,7 @@ class Round:
     prompt: Prompt
     answers: dict[str, tuple[int, str]] = field(default_factory=dict)  # by phone, with its serial
     revealed: bool = False
+    again: bool = False  # the teacher wants another round
 
     def texts(self) -> list[str]:
         return [text for _, text in list(self.answers.values())]
@@ -53,7 +54,7 @@ class Room:
         return [each for each in self.rounds if each.prompt.name == name]
 
     def show(self, prompt: Prompt, revealed: bool) -> None:
-        """Follow the teacher's slide. A question that is hidden again is asked again."""
+        """Follow the teacher's slide. Going back leaves revealed answers as they are."""
         with self._lock:
             before, latest = (
                 (self.prompt.name, self.round, self.round and self.round.revealed),
@@ -61,14 +62,19 @@ class Room:
             )
             if prompt.fields:
                 *_, latest = None, *self.rounds_of(prompt.name)
-                if latest is None or (latest.revealed and latest.answers and not revealed):
+                if latest is None or (latest.again and not revealed):
                     if len(self.rounds) >= MAX_ROUNDS:
                         raise LessonError(f"A room holds {MAX_ROUNDS} questions. Open a new one.")
                     self.rounds.append(latest := Round(len(self.rounds) + 1, prompt))
-                latest.revealed = revealed
+                latest.revealed = revealed or (latest.revealed and bool(latest.answers))
             self.prompt, self.round = prompt, latest
             if before != (prompt.name, latest, latest and latest.revealed):
                 self._changed()
+
+    def ask_again(self) -> None:
+        """A new round opens when the question is next shown unrevealed."""
+        if self.round and self.round.revealed and self.round.answers:
+            self.round.again = True
 
     def end(self) -> None:
         self.ended = True

@@ -76,6 +76,47 @@ def test_the_keys_work_from_any_part_and_after_a_slider(visit):
     expect(me.root.locator(".bars")).to_have_count(1)
 
 
+def hurry(me, keys):
+    for name in keys:
+        me.page.keyboard.press(name)
+        me.page.wait_for_timeout(40)
+
+
+def reaches(me, number, beat=0):
+    me.sees(f"{number} / {len(SLIDES)}")
+    me.quiet = 400
+    assert place(me.settle()) == (number, beat)
+
+
+def test_every_quick_press_counts_on_a_slow_connection_that_drops(visit, server):
+    with proxy_to(server, 0.2) as proxy:
+        me = visit("present?slide=8", at=proxy.url)
+        hurry(me, "nnnnnn")
+        reaches(me, 11)
+        hurry(me, "bbbb")
+        me.root.get_by_role("button", name="Back").dblclick()
+        reaches(me, 8)
+        proxy.go_silent()
+        hurry(me, "nn")
+        proxy.cut()
+        expect(me.root.get_by_role("button", name="Back")).to_be_disabled()
+        hurry(me, "nnnn")
+        proxy.mend()
+        reaches(me, 9)
+        hurry(me, "nnn")
+        reaches(me, 10, 1)
+
+
+def test_a_projected_row_shows_its_columns_and_precision(visit):
+    me = visit("present?pose=table-row&variant=634540", width=1024, height=768)
+    me.sees("Give a fraction, or three significant figures.")
+    expect(me.root.get_by_role("columnheader")).to_have_count(5)
+    expect(me.root.get_by_role("cell")).to_have_text(["?"] * 4)
+    key(me, "n")
+    expect(me.root.get_by_role("cell")).to_have_text(["0.188", "0.0625", "0.188", "0.188"])
+    me.page.wait_for_function(FITS, timeout=5000)
+
+
 def test_the_projected_quiz_keeps_the_teachers_answers_to_itself(visit):
     me = visit("embed?part=quiz-exam")
     me.answer(me.question("quiz-exam"), "3")
@@ -141,6 +182,13 @@ def test_a_teacher_and_three_phones(visit, server):
         cat.page.reload()
         cat.sees("1.5 is 3/2. The fraction is upside down.")
 
+        key(teacher, *"nbb")
+        teacher.sees("3 of 3 answered, and the round has closed")
+        key(teacher, "n")
+        teacher.sees("3 answers33% ✓ Right")
+        assert "Round" not in teacher.text()
+        ann.sees("Correct.")
+
         teacher.click("Ask again")
         for each in (ann, bob):
             send(each, "0.667")
@@ -170,6 +218,11 @@ def test_the_class_as_a_language_model(visit, server):
     for known, guess in enumerate([words[1].title(), "zzrude", *words[3:]], 1):
         me.sees(f"{' '.join(words[:known])} …")
         send(me, guess)
+        if known == 3:  # so quickly that the reveal is never drawn
+            teacher.page.evaluate(
+                "for (const key of 'nn') dispatchEvent(new KeyboardEvent('keydown', { key }))"
+            )
+            continue
         key(teacher, "n")
         teacher.sees("The class")
         assert "zzrude" not in teacher.text()
@@ -178,5 +231,6 @@ def test_the_class_as_a_language_model(visit, server):
     below, guessed = 1 + 0.001 * model.vocabulary_size, len(words) - 1
     theirs = below / (1.001 ** (guessed - 1) * 0.001) ** (1 / guessed)
     ours = lesson.score(model, words).probabilities[1:-1].prod() ** (-1 / guessed)
+    key(teacher, *"bbnn")
     teacher.sees(f"The class's perplexity{figures.perplexity(theirs)}")
     teacher.sees(f"The bigram's perplexity{figures.perplexity(ours)}")

@@ -9,6 +9,7 @@ from lesson.classroom.rooms import Refusal, Rooms
 from lesson.classroom.tallies import tally
 from lesson.pictures.markup import asset
 from lesson.quiz.library import load_quiz
+from lesson.quiz.question import NumberKey, RowKey
 from lesson.quiz.solving.probabilities import probability_key
 
 EXAM, CHECK = (load_quiz(name).questions for name in ("exam", "check-yourself"))
@@ -38,6 +39,21 @@ def test_answers_are_grouped_by_cause():
     ]
 
 
+@pytest.mark.parametrize(
+    ("answer", "label"),
+    [
+        ("0.1; 0.1; 0.1", "Other"),
+        ("0.19; 0.9; 0.9", "Other"),
+        ("0.19; 0.9; 0.188", "Other"),
+        ("0.187; 0.06; 0.19", "Too few figures."),
+        ("0.188; 0.0625; 0.187", "Cut off, not rounded."),
+    ],
+)
+def test_a_rows_cause_explains_most_of_its_wrong_cells(answer, label):
+    key = RowKey("abc", [NumberKey(count / 16) for count in (3, 1, 3)])
+    assert tally(key, [answer])[1][:2] == (label, 1)
+
+
 def test_free_text_is_only_counted():
     groups = tally(CHECK[4].key, ["perplexity", "something rude", "something rude"])
     assert [group[:2] for group in groups] == [("Right", 1), ("Other", 2)]
@@ -60,6 +76,11 @@ def test_a_phone_is_told_nothing_of_the_key_before_the_reveal(question):
     assert "Solution" in room.seen_by("ann")["feedback"]
 
 
+def test_a_phone_is_told_the_precision_that_it_is_marked_on():
+    assert "Give an exact count." in asking(EXAM[0]).seen_by("ann")["html"]
+    assert f"or {EXAM[1].key.precision}." in asking(EXAM[1]).seen_by("ann")["html"]
+
+
 def test_an_answer_counts_once_however_it_arrives():
     room = asking(EXAM[1])
     for serial, text in [(1, "0.1"), (3, "0.3"), (2, "0.2"), (3, "0.3")]:
@@ -67,9 +88,25 @@ def test_an_answer_counts_once_however_it_arrives():
     room.show(room.prompt, revealed=True)
     room.answer("ann", 1, 3, "0.3")
     assert refusal(room.answer, "ann", 1, 4, "2/3") == 409
+    room.ask_again()
     room.show(room.prompt, revealed=False)
     assert refusal(room.answer, "bob", 1, 1, "2/3") == 409
     assert [each.texts() for each in room.rounds] == [["0.3"], []]
+
+
+def test_going_back_keeps_a_revealed_round_closed():
+    room = asking(EXAM[1])
+    question = room.prompt
+    for revealed in (True, False):  # nobody has answered, so it opens again
+        room.show(question, revealed)
+    room.answer("ann", 1, 1, "2/3")
+    room.show(question, revealed=True)
+    room.show(phone_view.of_slide("The next slide"), revealed=False)
+    for revealed in (True, False, True, False):
+        room.show(question, revealed)
+        assert "Correct." in room.seen_by("ann")["feedback"]
+        assert refusal(room.answer, "bob", 1, 1, "2/3") == 409
+    assert [each.texts() for each in room.rounds] == [["2/3"]]
 
 
 def test_the_limits(monkeypatch):

@@ -59,6 +59,23 @@ def test_each_default_corpus_keeps_its_own_settings():
     assert settings.chosen() == {"context": "ate", "alpha": "0"}
 
 
+def test_the_learner_and_the_projector_each_keep_their_own_settings():
+    settings.open_on("wiki")
+    settings.update(context="ate")
+    settings.open_on("speeches")
+    settings.update(n=4)
+    settings.swap()
+    assert settings.chosen() == {}
+    settings.open_on("wiki")
+    settings.update(slide=9, context="the")
+    settings.swap()
+    assert settings.chosen() == {"n": "4"}
+    settings.open_on("wiki")
+    assert settings.chosen() == {"context": "ate"}
+    settings.swap()
+    assert settings.chosen() == {"slide": "9", "context": "the"}
+
+
 def test_a_change_outdates_its_readers_alone():
     me = visit()
     with me.drawing(PAGE):

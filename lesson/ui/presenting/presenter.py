@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
@@ -19,6 +20,7 @@ from lesson.ui.parts import widget
 from lesson.ui.parts.part import Part
 from lesson.ui.presenting import room as rooms
 from lesson.ui.presenting import slides
+from lesson.ui.presenting.clicker import Clicker
 from lesson.ui.presenting.lectures import ROOM, load_lecture
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing, visit
@@ -84,7 +86,7 @@ def _beat(slide: Slide) -> tuple[int, int]:
     return min(settings.get("beat", 0), last), last
 
 
-def _move(lecture: Lecture, by: int, reveal_only: bool = False) -> None:
+def _move(lecture: Lecture, by: int, reveal_only: bool) -> None:
     number, slide = _current(lecture)
     beat, last = _beat(slide)
     aside = slide is not lecture.slides[number - 1]
@@ -117,9 +119,15 @@ def present(home: Any) -> None:
     if (name := settings.get("part", ROOM)) not in (ROOM, *parts):
         safe.problem(catalogue.no_such_part(name))
         settings.clear("part")
-    if not passing().get("presenting"):
-        passing().set("presenting", True)
+    if not (clicker := passing().get("presenting")):
+        passing().set("presenting", clicker := Clicker())
         _arrive(lecture)
+    for move in clicker.presses():
+        if room:  # a reveal counts for the room even if this press leaves it undrawn
+            _, slide = _current(lecture)
+            with suppress(LessonError):  # the slide says so, if it is drawn
+                slides.follow(lecture, slide, _beat(slide)[0], room)
+        _move(lecture, -1 if move == "back" else 1, reveal_only=move == "reveal")
     number, slide = _current(lecture)
     beat, last = _beat(slide)
     settings.update(beat=beat or None)
@@ -133,10 +141,10 @@ def present(home: Any) -> None:
         with st.popover(f"{number} / {len(lecture.slides)}", key="menu", on_change="rerun"):
             if st.session_state["menu"]:
                 _menu(lecture, parts, room, home)
-        st.button("Back", key="back", on_click=_move, args=(lecture, -1))
-        st.button("Reveal", key="reveal", on_click=_move, args=(lecture, 1, True))
+        st.button("Back", key="back")  # clicker.js hears these three
+        st.button("Reveal", key="reveal")
         ahead = "Reveal" if beat < last and not beat % 2 else "Next"
-        st.button(ahead, key="forward", type="primary", on_click=_move, args=(lecture, 1))
+        st.button(ahead, key="forward", type="primary")
     with st.container(key="slide"), controls.explained():
         slides.draw(lecture, slide, beat, room)
 

@@ -13,6 +13,7 @@ from lesson.pictures.markup import Html, tag
 from lesson.support import figures
 from lesson.support.errors import LessonError
 from lesson.support.spreadsheets import to_csv
+from lesson.ui.state import settings
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.views import controls, safe, sharing
@@ -90,9 +91,20 @@ def heads(room: Room) -> None:
             said = f"{figures.counted(len(room.phones), 'phone')} joined"
             if room.round:
                 said = f"{len(room.round.answers):,} of {len(room.phones):,} answered"
+                said += ", and the round has closed" if room.round.revealed else ""
             safe.show(tag("p.heads", said, role="status"))
 
     count()
+    if room.round and room.round.revealed:
+        ask_again(room)
+
+
+def ask_again(room: Room) -> None:
+    def again() -> None:
+        room.ask_again()
+        settings.update(beat=settings.get("beat", 0) // 2 * 2 or None)  # the beat that asks
+
+    st.button("Ask again", on_click=again)
 
 
 def badge(room: Room) -> Html:

@@ -10,7 +10,7 @@ from lesson.classroom.tallies import OTHER
 from lesson.notation import gram
 from lesson.pictures import bars, markup
 from lesson.pictures.markup import Html, tag
-from lesson.quiz.question import ChoiceKey, Markdown, Question
+from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
 from lesson.scoring import perplexity_of
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support import figures
@@ -19,7 +19,7 @@ from lesson.ui import catalogue
 from lesson.ui.parts import widget
 from lesson.ui.presenting import room as rooms
 from lesson.ui.presenting.lectures import ROOM, guessing_model
-from lesson.ui.state import settings, shelf
+from lesson.ui.state import shelf
 from lesson.ui.state.visit import visit
 from lesson.ui.views import questions, safe
 
@@ -37,7 +37,22 @@ def _sentence(slide: Slide) -> tuple[AddAlpha, list[str]]:
     return model, words_to_guess(model, slide.guess or "")
 
 
+def follow(lecture: Lecture, slide: Slide, beat: int, room: Room) -> None:
+    """Put this beat on the phones."""
+    if question := lecture.question(slide):
+        name = f"{slide.quiz} {slide.question}" if slide.quiz else question.id
+        prompt = phone_view.of_question(f"{name}: {question.prompt}", question)
+    elif slide.guess and beat < beats(slide) - 1:
+        prompt = phone_view.of_guess(*_sentence(slide), beat // 2 + 1)
+    else:
+        answer = slide.answer if beat else ""
+        prompt = phone_view.of_slide(slide.heading, slide.text, slide.ask, answer)
+    room.show(prompt, revealed=bool(beat % 2))
+
+
 def draw(lecture: Lecture, slide: Slide, beat: int, room: Room | None) -> None:
+    if room:
+        follow(lecture, slide, beat, room)
     revealed, question = beat == beats(slide) - 1, lecture.question(slide)
     for name, text in (
         ("text", slide.text),
@@ -48,15 +63,11 @@ def draw(lecture: Lecture, slide: Slide, beat: int, room: Room | None) -> None:
             with st.container(key=f"slide-{name}"):
                 safe.write(Markdown(text))
     if question:
-        _question(slide, question, revealed, room)
+        _question(question, revealed, room)
     elif slide.guess:
         _guess(slide, beat, room)
-    else:
-        if room:
-            said = slide.text, slide.ask, slide.answer if revealed else ""
-            room.show(phone_view.of_slide(slide.heading, *said), revealed)
-        if slide.part:
-            part(slide.part, revealed, room)
+    elif slide.part:
+        part(slide.part, revealed, room)
 
 
 def part(name: str, revealed: bool, room: Room | None) -> None:
@@ -69,11 +80,7 @@ def part(name: str, revealed: bool, room: Room | None) -> None:
         catalogue.show(name)
 
 
-def _question(slide: Slide, question: Question, revealed: bool, room: Room | None) -> None:
-    name = f"{slide.quiz} {slide.question}" if slide.quiz else question.id
-    name = f"{name}: {question.prompt}"
-    if room:
-        room.show(phone_view.of_question(name, question), revealed)
+def _question(question: Question, revealed: bool, room: Room | None) -> None:
     left, right = st.columns(2, gap="medium") if revealed else (st.container(), st.container())
     with left:
         questions.show_question(question)
@@ -81,17 +88,26 @@ def _question(slide: Slide, question: Question, revealed: bool, room: Room | Non
             st.markdown(
                 "\n".join(f"- {safe.label(choice.text)}" for choice in question.key.choices)
             )
+        elif isinstance(question.key, RowKey | NumberKey):
+            safe.show(_row(question.key, revealed), phone_view.precision(question.key))
     with right:
         if room and not revealed:
             rooms.heads(room)
         elif room:
-            asked = room.rounds_of(name)
+            asked = room.rounds_of(room.prompt.name)
             for number, each in list(enumerate(asked, 1))[-2:]:
                 safe.show(_tally(each, f"Round {number}: " if len(asked) > 1 else ""))
-            st.button("Ask again", on_click=settings.clear, args=("beat",))
+            rooms.ask_again(room)
     if revealed:
         with left if room else right:
             questions.show_solution(question)
+
+
+def _row(key: Key, revealed: bool) -> Html:
+    if not isinstance(key, RowKey):
+        return Html()
+    cells = [str(cell) if revealed else "?" for cell in key.cells]
+    return markup.table("The row", ["next", *key.labels], [["P", *cells]])
 
 
 def _tally(asked: Round, title: str) -> Html:
@@ -119,12 +135,8 @@ def _guess(slide: Slide, beat: int, room: Room | None) -> None:
         return guesses(model, asked[-1].texts() if asked and asked[-1].revealed else [])
 
     if place == len(words):
-        if room:
-            room.show(phone_view.of_slide(slide.heading), True)
         safe.show(_verdict(model, words, list(map(votes, range(1, len(words))))))
         return
-    if room:
-        room.show(phone_view.of_guess(model, words, place), revealed)
     word = words[place]
     safe.show(tag("p.sentence", label(words[:place]), " ", tag("mark", word) if revealed else "…"))
     if not revealed:

@@ -61,6 +61,8 @@ class _Settings(Watched[str]):
         self.address: dict[str, str] | None = None  # as last written
         self.default_corpus = ""
         self.set_aside: dict[str, str] = {}  # those made for the other default corpus
+        # The projector's while the learner's are in use, and the other way round.
+        self.resting: tuple[dict[str, str], str, dict[str, str]] = {}, "", {}
 
 
 def faults(texts: Mapping[str, str]) -> dict[str, str]:
@@ -138,6 +140,16 @@ def open_on(default_corpus: str) -> None:
         clear(*leaving)
         update(**settings.set_aside)
         settings.set_aside = leaving
+
+
+def swap() -> None:
+    """On entering or leaving Present. The learner and the projector each keep their own."""
+    settings = mine(_Settings)
+    leaving = chosen(), settings.default_corpus, settings.set_aside
+    clear(*chosen())
+    returning, settings.default_corpus, settings.set_aside = settings.resting
+    update(**returning)
+    settings.resting = leaving
 
 
 def fits_in_address(text: str) -> bool:
