@@ -34,16 +34,21 @@ def _embed() -> None:
 def run(hosting: Hosting) -> None:
     visit().hosting = hosting
     st.set_page_config("N-gram language models", "📊", "wide")
-    home = st.Page(partial(article, "lesson"), title="Lesson", url_path="lesson", default=True)
-    pages = [
-        home,
-        st.Page(partial(article, "smoothing"), title="Smoothing", url_path="smoothing"),
-        st.Page(partial(article, "generate"), title="Generate", url_path="generate"),
-        st.Page(partial(article, "game"), title="Game", url_path="game"),
-        st.Page(_practice, title="Practice", url_path="practice"),
-        st.Page(lambda: present(home), title="Present", url_path="present"),
-        st.Page(_embed, title="Embedded part", url_path="embed", visibility="hidden"),
-    ]
+    home = st.Page(
+        partial(article, "lesson"), title="Lesson: start here", url_path="lesson", default=True
+    )
+    pages = {
+        "": [
+            home,
+            st.Page(_practice, title="Practice", url_path="practice"),
+            st.Page(_embed, title="Embedded part", url_path="embed", visibility="hidden"),
+        ],
+        "Optional": [
+            st.Page(partial(article, name), title=name.capitalize(), url_path=name)
+            for name in ("smoothing", "generate", "uses", "game")
+        ],
+        "For teachers": [st.Page(lambda: present(home), title="Present", url_path="present")],
+    }
     page, me = st.navigation(pages, position="top"), visit()
     shelf.look()
     if not me.page:

@@ -142,7 +142,10 @@ class Learner:
             self.settle()
 
     def go(self, title):
-        self.root.get_by_role("link", name=title, exact=True).click()
+        if title not in ("Lesson", "Practice"):
+            section = "For teachers" if title == "Present" else "Optional"
+            self.root.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
+        self.root.get_by_role("link", name=re.compile(f"^{title}")).click()
         self.settle()
 
     def answer(self, question, text):

@@ -64,7 +64,7 @@ def test_shared_parts_work_inside_a_wiki(visit, wiki, before):
     reader = visit(at=wiki(widget), before=before)
     reader.sees("red fish blue fish")
     fits(reader)
-    expect(reader.root.get_by_role("link", name="Smoothing")).to_have_count(0)
+    expect(reader.root.get_by_role("link", name="Practice")).to_have_count(0)
     reader.press("See the corpus, edit it, or use your own text")
     reader.upload({"mine.txt": b"one two one two"})
     reader.sees("P(two | one)")

@@ -117,3 +117,22 @@ def test_share_offers_the_file(visit):
     me = visit("?n=3")
     me.press("Share", me.part("widget"))
     assert re.search('Order n" aria-valuetext="3"', me.download("Download the widget"))
+
+
+def test_plus_adds_to_what_was_typed_however_fast_it_is_pressed(visit):
+    me = visit("embed?part=widget")
+    me.root.get_by_label("Context", exact=True).fill("the dog")
+    me.page.evaluate(
+        """() => ["cat", "rat", "mat"].forEach((word) =>
+            document.querySelector(`[aria-label='Add ${word} to the context']`).click())"""
+    )
+    me.sees("After “mat”")
+    me.settle()
+    assert me.address["context"] == "the dog cat rat mat"
+
+
+def test_a_narrow_windows_menu_closes_once_a_page_is_chosen(visit):
+    me = visit(width=375, height=700)
+    me.root.get_by_test_id("stExpandSidebarButton").click()
+    me.root.get_by_role("link", name="Game").click()
+    expect(me.root.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")

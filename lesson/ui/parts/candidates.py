@@ -1,0 +1,161 @@
+"""Which did they mean?"""
+
+from functools import partial
+
+import streamlit as st
+
+from lesson.corpus.source import Corpus
+from lesson.experiments.candidates import Candidate, Swaps, ngrams_of, ranked, swaps, times_seen
+from lesson.notation import gram, p_of
+from lesson.pictures import bars, markup
+from lesson.pictures.markup import Html, tag
+from lesson.smoothing.model import Model
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.folders import OWN
+from lesson.text.tokens import visible
+from lesson.ui.parts.part import Part
+from lesson.ui.state import settings, shelf
+from lesson.ui.views import controls, corpus_controls, safe
+
+MAX_SENTENCES, MAX_CHARACTERS = 8, 300
+_TITLES = {
+    "spelling": "Spelling",
+    "speech": "Speech",
+    "order": "Word order",
+    "reach": "Where a bigram fails",
+    "length": "Short against long",
+    "own": "Your own",
+}
+_EXAMPLES = {
+    "spelling": "a letter from home\na letter form home",
+    "speech": "we want peace in the world\nwe want piece in the world\nwe won't peace in the world",
+    "order": "we must work together\nmust we together work\ntogether work must we",
+    "length": "we must invest in our children\nwe must in our",
+}
+_SETTINGS = settings.declare(
+    meant=settings.one_of(_TITLES), candidates=str, meant_n=settings.SmallN, meant_corpus=str
+)
+
+
+def candidates() -> None:
+    example = controls.view("Example", "meant", _TITLES)
+    typed = settings.get("candidates", "") if example == "own" else _EXAMPLES.get(example, "")
+    story = ""
+    if example == "reach":
+        typed, story = _where_a_bigram_fails()
+    wiring = controls.wired("candidates", typed, _keep)
+    st.text_area("The sentences to choose from, one a line", typed, 100, **wiring)
+    with controls.row("candidates"):
+        n = controls.n_slider("meant_n", 2)
+        offered = [name for name in shelf.names() if name != OWN or shelf.has_own_text()]
+        if settings.get("meant_corpus") not in offered:
+            settings.clear("meant_corpus")
+        titles = {name: shelf.title(name) for name in offered}
+        name = controls.choice("Counted on", "meant_corpus", shelf.LARGE, titles)
+    if corpus := corpus_controls.loaded(partial(shelf.bundled, name)):
+        model = _model(corpus, n)
+        found = ranked(model, _sentences(typed, model))
+        safe.show(_ranking(found), markup.notes(_remarks(found)), markup.small(story))
+        safe.show(*map(_factors, found), _working(found, corpus))
+
+
+def _keep(typed: str) -> None:
+    settings.update(meant="own", candidates=typed)
+
+
+def _model(corpus: Corpus, n: int) -> Model:
+    return shelf.model(corpus, n=n, smoothing="kneser-ney", convention="open")
+
+
+def _sentences(typed: str, model: Model) -> list[str]:
+    lines = list(dict.fromkeys(filter(None, map(str.strip, typed.splitlines()))))
+    if not 2 <= len(lines) <= MAX_SENTENCES:
+        raise LessonError(f"Give 2 to {MAX_SENTENCES} different sentences, one a line.")
+    for line in lines:
+        if len(line) > MAX_CHARACTERS:
+            raise LessonError(f"{quoted(line)} is over the limit of {MAX_CHARACTERS} characters.")
+        if not model.counts.tokenizer.typed(line):
+            raise LessonError(f"{quoted(line)} has no {model.counts.tokenizer.unit}s to score.")
+    return lines
+
+
+def _where_a_bigram_fails() -> tuple[str, str]:
+    corpus = shelf.bundled(shelf.LARGE)
+    assert corpus.heldout
+    found: Swaps = swaps(corpus.heldout, _model(corpus, 2), _model(corpus, 3))
+    return "\n".join(found.rescued or ()), (
+        f"The first sentence is the real one. Move n from 2 to 3. It was found by making "
+        f"{found.tried:,} slips, such as “form” for “from”, in held-out speeches: the bigram "
+        f"caught {found.right[0]:,} of them, and the trigram {found.right[1]:,}."
+    )
+
+
+def _ranking(found: list[Candidate]) -> Html:
+    rows = (
+        bars.row(each.text, [bars.piece("plain", [each.share], 1)], _share(each), kind="stacked")
+        for each in found
+    )
+    return bars.chart("Each sentence's share of the probability", rows, 1)
+
+
+def _share(candidate: Candidate) -> str:
+    share = candidate.share
+    return "over 99.9%" if share > 0.999 else "under 0.1%" if share < 0.001 else f"{share:.1%}"
+
+
+def _remarks(found: list[Candidate]) -> list[str]:
+    first, remarks = found[0].scored, []
+    fairest = min(found, key=lambda each: each.scored.perplexity)
+    if any(each.scored.length > first.length for each in found):
+        remarks.append(
+            "The winner is shorter, which is an unfair advantage: every factor is below 1, so each "
+            "extra word lowers the product. Perplexity averages over the factors, and by that the "
+            f"best is {quoted(fairest.text, MAX_CHARACTERS)}."
+        )
+    if not any(each.deciding for each in found):
+        remarks.append(f"A tie: the model sees just the same {gram(first.model.n or 1)}s in each.")
+    if unknown := dict.fromkeys(word for each in found for word in each.scored.unknown_words):
+        listed = ", ".join(quoted(visible(word)) for word in list(unknown)[:5])
+        remarks.append(f"Not in the corpus, so all scored alike as <unk>: {listed}.")
+    return remarks
+
+
+def _factors(candidate: Candidate) -> Html:
+    scored, grams, chips = candidate.scored, ngrams_of(candidate.scored), []
+    for factor in candidate.deciding:
+        seen = times_seen(scored.model, grams[factor])
+        value = figures.figure(scored.probabilities[factor])
+        label = tag("b", scored.model.counts.tokenizer.label(grams[factor]))
+        chips.append(
+            tag("li" if seen else "li.never", label, value, tag("small", f"seen {seen:,}"))
+        )
+    name = f"The factors that only {quoted(candidate.text)} has"
+    return tag("ol.factors", *chips, aria_label=name) if chips else Html("")
+
+
+def _working(found: list[Candidate], corpus: Corpus) -> Html:
+    model, rows, steps = found[0].scored.model, [], list[str]()
+    for text, scored, _, deciding in found:
+        product = figures.from_log10(scored.log10_probability)
+        rows.append((text, product, scored.length, figures.perplexity(scored.perplexity)))
+        for before, token in map(scored.token, deciding):
+            steps += (
+                f"{p_of(token, step.context, model.counts.tokenizer)} = {step.arithmetic}"
+                for step in model.steps(before, token)
+            )
+    return markup.join(
+        [
+            markup.small("One row a sentence: the factors where they differ. The rest cancel."),
+            markup.folded(
+                "Where these numbers come from",
+                markup.table("Totals", ["Sentence", "Probability", "Factors", "Perplexity"], rows),
+                markup.small("A share is one probability divided by the sum of them all."),
+                markup.small(f"{corpus_controls.summary(corpus)} {model.explanation}"),
+                tag("ul", *(tag("li", step) for step in dict.fromkeys(steps))),
+            ),
+        ]
+    )
+
+
+PARTS = {"candidates": Part("Which did they mean?", "uses", candidates, _SETTINGS, height=800)}
