@@ -4,11 +4,17 @@ import sys
 
 import click
 
-from lesson.cli import counting, exporting, generating, quizzes, serving
+from lesson.cli import comparing, counting, exporting, generating, quizzes, serving
 from lesson.support.errors import LessonError
 from lesson.text.tokens import printable
 
-_ON_CORPORA = [counting.next_, counting.perplexity, generating.generate, exporting.index]
+_ON_CORPORA = [
+    counting.next_,
+    counting.perplexity,
+    comparing.compare,
+    generating.generate,
+    exporting.index,
+]
 _ON_QUIZZES = [quizzes.grade, quizzes.explain, quizzes.check, exporting.export]
 
 

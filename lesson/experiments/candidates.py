@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lesson.experiments import comparing
 from lesson.scoring import Score, score
 from lesson.smoothing.model import Model
 from lesson.support.memo import remembered
@@ -32,15 +33,14 @@ def ngrams_of(scored: Score) -> list[tuple[str, ...]]:
 
 def ranked(model: Model, texts: Sequence[str]) -> list[Candidate]:
     """The likeliest first. The model must give every text some probability."""
-    scores = [score(model, text) for text in texts]
-    logs = np.array([each.log10_probability for each in scores])
-    weights, grams_of = 10 ** (logs - logs.max()), list(map(ngrams_of, scores))
+    results = comparing.ranked([model], texts)
+    grams_of = [ngrams_of(result.score) for result in results]
     shared = reduce(operator.and_, map(Counter, grams_of))
     found = []
-    for text, scored, weight, own in zip(texts, scores, weights, grams_of, strict=True):
+    for (_, text, scored, share), own in zip(results, grams_of, strict=True):
         deciding = [at for at, gram in enumerate(own) if own[: at + 1].count(gram) > shared[gram]]
-        found.append(Candidate(text, scored, weight / weights.sum(), deciding))
-    return sorted(found, key=lambda candidate: -round(candidate.share, 12))
+        found.append(Candidate(text, scored, share or 0, deciding))
+    return found
 
 
 class Swaps(NamedTuple):

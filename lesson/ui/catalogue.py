@@ -26,7 +26,7 @@ _TOO_SMALL = (
 
 
 _MODULES = """widget ideas sparsity bigram_table choosing_alpha methods good_turing continuations
-scoreboard writing infinigram game candidates practice exam explain"""  # in teaching order
+scoreboard writing infinigram candidates authors game practice exam explain"""  # in teaching order
 _PARTS: dict[str, Part] = {}
 for _module in _MODULES.split():
     _PARTS |= import_module(f"lesson.ui.parts.{_module}").PARTS

@@ -15,7 +15,7 @@ from lesson.support.folders import OWN
 from lesson.ui.parts.part import Part
 from lesson.ui.state import own_text, readings, settings
 from lesson.ui.state.heavy_work import politely
-from lesson.ui.views import controls, corpus_controls, safe
+from lesson.ui.views import controls, safe, text_forms
 
 MAX_CHARACTERS = 5_000
 
@@ -74,7 +74,7 @@ def _own_writers(tokens: str) -> Writers | None:
     kept = own_text.listing()
     enough = bool(kept and sum(not file.heldout for file in kept.files) > 1)
     with st.expander("Your files", expanded=not enough):
-        corpus_controls.writers_form()
+        text_forms.writers_form()
     try:
         if enough and (source := own_text.source()):
             with st.spinner("Counting…"):

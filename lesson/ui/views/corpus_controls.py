@@ -9,7 +9,6 @@ import streamlit as st
 from lesson.concordance import places_of
 from lesson.conventions import LENGTH_RULES, MEANINGS, PRESETS, SWITCHES, VOCABULARY_RULES
 from lesson.corpus.source import Corpus
-from lesson.experiments.authorship import MAX_MEGABYTES, MAX_WRITERS
 from lesson.options import Options
 from lesson.pictures import markup
 from lesson.pictures.markup import tag
@@ -98,20 +97,6 @@ def corpus_drawer(corpus: Corpus) -> None:
             back = partial(settings.clear, *settings.TIED_TO_CORPUS)
             st.button("Go back to my own text", on_click=back)
         text_forms.form()
-
-
-def writers_form() -> None:
-    has_one = own_text.listing()
-    text_forms._form(
-        "compare",
-        files=f"2 to {MAX_WRITERS} files, one a writer or language; {MAX_MEGABYTES} MB in all",
-        limit=str(MAX_MEGABYTES * 10**6),
-        button="Use these files, in place of the text I gave" if has_one else "Use these files",
-    )
-    kept = "The files become your own text, which this browser keeps. Nobody else sees them."
-    safe.show(markup.small(kept))
-    if has_one:
-        st.button("Remove my text", "remove-writers", on_click=own_text.remove)
 
 
 def _holding_out() -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from lesson.corpus.source import Corpus
+from lesson.experiments.authorship import MAX_MEGABYTES, MAX_WRITERS
 from lesson.pictures import markup
 from lesson.text import files
 from lesson.ui.state import own_text, saved
@@ -56,3 +57,17 @@ def form() -> None:
     safe.show(markup.small(f"{kept} The server counts it in memory, and nobody else sees it."))
     if has_one:
         st.button("Remove my text", on_click=own_text.remove)
+
+
+def writers_form() -> None:
+    has_one = own_text.listing()
+    _form(
+        "compare",
+        files=f"2 to {MAX_WRITERS} files, one a writer or language; {MAX_MEGABYTES} MB in all",
+        limit=str(MAX_MEGABYTES * 10**6),
+        button="Use these files, in place of the text I gave" if has_one else "Use these files",
+    )
+    kept = "The files become your own text, which this browser keeps. Nobody else sees them."
+    safe.show(markup.small(kept))
+    if has_one:
+        st.button("Remove my text", "remove-writers", on_click=own_text.remove)
