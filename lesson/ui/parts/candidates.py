@@ -41,9 +41,9 @@ _SETTINGS = settings.declare(
 def candidates() -> None:
     example = controls.view("Example", "meant", _TITLES)
     typed = settings.get("candidates", "") if example == "own" else _EXAMPLES.get(example, "")
-    story = ""
+    story: list[str] = []
     if example == "reach":
-        typed, story = _where_a_bigram_fails()
+        typed, *story = _where_a_bigram_fails()
     wiring = controls.wired("candidates", typed, _keep)
     st.text_area("The sentences to choose from, one a line", typed, 100, **wiring)
     with controls.row("candidates"):
@@ -56,8 +56,9 @@ def candidates() -> None:
     if corpus := corpus_controls.loaded(partial(shelf.bundled, name)):
         model = _model(corpus, n)
         found = ranked(model, _sentences(typed, model))
-        safe.show(_ranking(found), markup.notes(_remarks(found)), markup.small(story))
-        safe.show(*map(_factors, found), _working(found, corpus))
+        factors = [tag("p.title", tag("b", "The factors where they differ")), *map(_factors, found)]
+        safe.show(_ranking(found), markup.notes([*story, *_remarks(found)]))
+        safe.show(*factors, _working(found, corpus))
 
 
 def _keep(typed: str) -> None:
@@ -85,18 +86,20 @@ def _where_a_bigram_fails() -> tuple[str, str]:
     assert corpus.heldout
     found: Swaps = swaps(corpus.heldout, _model(corpus, 2), _model(corpus, 3))
     return "\n".join(found.rescued or ()), (
-        f"The first sentence is the real one. Move n from 2 to 3. It was found by making "
+        "The box's first line is the real one. A bigram sees only the word before, and a trigram "
+        "sees one more: move n from 2 to 3. This pair was found by making "
         f"{found.tried:,} slips, such as “form” for “from”, in held-out speeches: the bigram "
         f"caught {found.right[0]:,} of them, and the trigram {found.right[1]:,}."
     )
 
 
 def _ranking(found: list[Candidate]) -> Html:
-    rows = (
-        bars.row(each.text, [bars.piece("plain", [each.share], 1)], _share(each), kind="stacked")
-        for each in found
-    )
-    return bars.chart("Each sentence's share of the probability", rows, 1)
+    in_all, rows = set.intersection(*(set(each.text.split()) for each in found)), []
+    for each in found:
+        words = (word if word in in_all else tag("b", word) for word in each.text.split())
+        bar = bars.piece("plain", [each.share], 1)
+        rows.append(bars.row(markup.join(words, " "), [bar], _share(each), kind="stacked"))
+    return bars.chart("Each sentence's share of the probability", rows, 100)
 
 
 def _share(candidate: Candidate) -> str:
@@ -146,7 +149,7 @@ def _working(found: list[Candidate], corpus: Corpus) -> Html:
             )
     return markup.join(
         [
-            markup.small("One row a sentence: the factors where they differ. The rest cancel."),
+            markup.small("A row for each sentence. Their other factors are the same, and cancel."),
             markup.folded(
                 "Where these numbers come from",
                 markup.table("Totals", ["Sentence", "Probability", "Factors", "Perplexity"], rows),
