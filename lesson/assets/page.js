@@ -58,7 +58,7 @@ if (!window.ngramPage) {
   // In a narrow window the menu is a drawer, which would stay over the page that was chosen.
   document.addEventListener("click", ({ target }) => {
     if (!target.closest?.("[data-testid=stSidebarNavLink]")) return;
-    setTimeout(() => document.querySelector(".stSidebar[aria-expanded=true] [data-testid=stSidebarCollapseButton] button")?.click(), 100);
+    setTimeout(() => document.querySelector(".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click(), 100);
   });
 
   let height = 0;

@@ -135,4 +135,4 @@ def test_a_narrow_windows_menu_closes_once_a_page_is_chosen(visit):
     me = visit(width=375, height=700)
     me.root.get_by_test_id("stExpandSidebarButton").click()
     me.root.get_by_role("link", name="Game").click()
-    expect(me.root.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(me.root.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
