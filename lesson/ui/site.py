@@ -56,8 +56,8 @@ def run(hosting: Hosting) -> None:
     elif me.page != (page.url_path or "lesson"):
         passing().set("arrival", None)
         passing().set("presenting", None)
-        if me.page == "present":
-            settings.clear("slide", "beat", "part", "pose", "variant")
+        if "present" in (me.page, page.url_path):
+            settings.swap()
     me.page = page.url_path or "lesson"
     with controls.drawing(PAGE):
         browser.style("pictures.css", "page.css")

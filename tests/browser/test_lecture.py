@@ -234,3 +234,23 @@ def test_the_class_as_a_language_model(visit, server):
     key(teacher, *"bbnn")
     teacher.sees(f"The class's perplexity{figures.perplexity(theirs)}")
     teacher.sees(f"The bigram's perplexity{figures.perplexity(ours)}")
+
+
+def test_present_and_the_lesson_each_keep_their_place(visit):
+    me = visit("?context=sat&heldout=the+dog+sat")
+    mine = me.address
+    me.go("Present")
+    me.click("1 / ")
+    me.choose("Go to a slide", "3. ")
+    key(me, "Escape", "PageDown", "PageDown", "PageDown")
+    there = me.address
+    me.click(f"{there['slide']} / ")
+    me.go("Exit")
+    assert me.address == mine == {"context": "sat", "heldout": "the dog sat"}
+    me.go("Present")
+    assert me.address == there
+    key(me, "PageDown")
+    assert place(me) > (int(there["slide"]), int(there.get("beat", 0)))
+    me.page.go_back()
+    expect(me.part("widget")).to_be_attached()
+    assert me.settle().address == mine
