@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from lesson.cli import comparing, counting, exporting, generating, quizzes, serving
+from lesson.cli import comparing, counting, exporting, generating, quizzes, serving, yardstick
 from lesson.support.errors import LessonError
 from lesson.text.tokens import printable
 
@@ -12,6 +12,7 @@ _ON_CORPORA = [
     counting.next_,
     counting.perplexity,
     comparing.compare,
+    yardstick.yardstick,
     generating.generate,
     exporting.index,
 ]

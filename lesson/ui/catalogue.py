@@ -25,8 +25,9 @@ _TOO_SMALL = (
 )
 
 
+# In teaching order.
 _MODULES = """widget ideas sparsity bigram_table choosing_alpha methods good_turing continuations
-scoreboard writing infinigram candidates authors game practice exam explain"""  # in teaching order
+scoreboard writing infinigram candidates authors yardstick game practice exam explain"""
 _PARTS: dict[str, Part] = {}
 for _module in _MODULES.split():
     _PARTS |= import_module(f"lesson.ui.parts.{_module}").PARTS

@@ -143,7 +143,8 @@ def remove() -> None:
 
 
 def _drop() -> None:
-    holdings.mine().drop(_HELD, (OWN, "reading"), (OWN, "writing"), "combined", "writers")
+    derived = (OWN, "reading"), (OWN, "writing"), (OWN, "example"), "combined", "writers"
+    holdings.mine().drop(_HELD, *derived, "bytes", "yardstick")
 
 
 def for_browser() -> dict[str, object]:

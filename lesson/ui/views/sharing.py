@@ -73,11 +73,11 @@ def share(
                 "Your text cannot travel in the link: only a pasted text of up to about "
                 f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
             )
-    if OWN in (wanted.get("writers"), wanted.get("meant_corpus")):
+    if OWN in map(wanted.get, ("writers", "meant_corpus", "trained_on")):
         notes.append("Your files cannot travel in the link. Send them too.")
     if "homework" in names and (homework := own_text.homework()):
         wanted["homework"] = homework
-    if wanted.keys() & {"text", "homework", "candidates", "disputed"}:
+    if wanted.keys() & {"text", "homework", "candidates", "disputed", "measured"}:
         notes.append("The link holds your text, so whoever gets the link can read it.")
     for name, text in list(wanted.items()):
         if not settings.fits_in_address(text):
