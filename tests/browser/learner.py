@@ -145,7 +145,7 @@ class Learner:
         if title not in ("Lesson", "Practice"):
             section = "For teachers" if title == "Present" else "Optional"
             self.root.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
-        self.root.get_by_role("link", name=re.compile(f"^{title}")).click()
+        self.root.locator("a:visible").filter(has_text=re.compile(f"^{title}")).click()
         self.settle()
 
     def answer(self, question, text):
