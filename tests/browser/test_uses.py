@@ -40,3 +40,16 @@ def test_the_learners_sentences_outlast_bad_input_and_other_examples(visit):
     me.reload()
     expect(field).to_have_value(typed)
     expect(winner(me)).to_have_text("<b>we</b> are")
+
+
+def test_a_text_too_long_for_an_address_outlasts_a_reload(visit):
+    me, text = visit("uses?trained_on=wiki"), "the cat sat on the economy. " * 120
+    me.press("Measure your own text")
+    for label in ("Or try a text of your own", "Your text, up to"):
+        me.root.get_by_label(label).fill(text)
+        me.root.get_by_label(label).blur()
+        me.settle()
+    me.reload()
+    expect(me.root.get_by_label("Or try a text of your own")).to_have_value(text)
+    me.sees("3,360 bytes", me.part("yardstick"))
+    assert me.address == {"trained_on": "wiki", "measure_own": "true"}

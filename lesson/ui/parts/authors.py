@@ -36,7 +36,7 @@ _SETTINGS = settings.declare(
 
 
 def authors() -> None:
-    typed = settings.get("disputed", "")
+    typed = own_text.typed("disputed")
     with controls.row("writers"):
         group = controls.choice("Writers", "writers", next(iter(_GROUPS)), _GROUPS)
         tokens = (
@@ -44,7 +44,7 @@ def authors() -> None:
         )
         n = controls.n_slider("writers_n", 3 if tokens == "characters" else 1)
         if group != OWN and typed.strip():
-            st.button("Clear my text", on_click=settings.clear, args=("disputed",))
+            st.button("Clear my text", on_click=own_text.keep_typed, args=("disputed", ""))
         elif group != OWN:
             following = (settings.get("excerpt", 0) + 1) % 10**9
             st.button("Another passage", on_click=partial(settings.update, excerpt=following))
@@ -61,7 +61,7 @@ def authors() -> None:
             duel = _verdict(writers, n, typed)
     label = "A text to identify" if group == OWN else "Or try a text of your own"
     limit = f"Up to {MAX_CHARACTERS:,} characters"
-    controls.setting(st.text_area, label, "disputed", "", height=68, placeholder=limit)
+    text_forms.kept_area(label, "disputed", height=68, placeholder=limit)
     controls.button("Identify my text", lambda: None)  # leaving the field is what sends it
     if scores:
         _accuracy(scores)

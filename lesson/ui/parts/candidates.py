@@ -15,7 +15,7 @@ from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OWN
 from lesson.text.tokens import visible
 from lesson.ui.parts.part import Part
-from lesson.ui.state import settings, shelf
+from lesson.ui.state import own_text, settings, shelf
 from lesson.ui.views import controls, corpus_controls, safe
 
 MAX_SENTENCES, MAX_CHARACTERS = 8, 300
@@ -40,7 +40,7 @@ _SETTINGS = settings.declare(
 
 def candidates() -> None:
     example = controls.view("Example", "meant", _TITLES)
-    typed = settings.get("candidates", "") if example == "own" else _EXAMPLES.get(example, "")
+    typed = own_text.typed("candidates") if example == "own" else _EXAMPLES.get(example, "")
     story: list[str] = []
     if example == "reach":
         typed, *story = _where_a_bigram_fails()
@@ -62,7 +62,8 @@ def candidates() -> None:
 
 
 def _keep(typed: str) -> None:
-    settings.update(meant="own", candidates=typed)
+    own_text.keep_typed("candidates", typed)
+    settings.update(meant="own")
 
 
 def _model(corpus: Corpus, n: int) -> Model:

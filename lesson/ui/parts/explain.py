@@ -24,8 +24,8 @@ from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import MAX_ALPHA
 from lesson.support.errors import LessonError
 from lesson.ui.parts.part import Part
-from lesson.ui.state import own_text, settings
-from lesson.ui.views import controls, safe
+from lesson.ui.state import settings
+from lesson.ui.views import controls, safe, text_forms
 from lesson.ui.views.corpus_controls import PRESET_NAMES
 from lesson.ui.views.questions import show_grade, show_solution
 
@@ -53,11 +53,10 @@ _field = partial(controls.setting, st.text_input)
 
 def explain() -> None:
     is_table = controls.view("The homework gives", "hw_source", _SOURCES) == "table"
-    text = own_text.homework()
     label = "The corpus in your homework, one sentence a line"
     if is_table:
         label = "The bigram counts, with the unigram counts as a last row"
-    st.text_area(label, text, 130, **controls.wired("homework", text, own_text.keep_homework))
+    text = text_forms.kept_area(label, "homework", height=130)
     questions = _ASKS | ({"adjusted": "An adjusted count"} if is_table else {})
     if settings.get("asks") not in questions:
         settings.clear("asks")

@@ -19,7 +19,7 @@ from lesson.ui.parts.part import Part
 from lesson.ui.state import holdings, own_text, settings, shelf
 from lesson.ui.state.heavy_work import politely
 from lesson.ui.state.visit import visit
-from lesson.ui.views import controls, safe
+from lesson.ui.views import controls, safe, text_forms
 
 MAX_TRAINING, MAX_TYPED = 5_000_000, 300  # bytes; characters of a context or a sentence
 _MEMORY = 150  # bytes for each byte of training text, in the tables and models
@@ -54,16 +54,23 @@ def _texts_drawer(name: str) -> None:
         return
     with drawer:
         label = f"Your text, up to {SAMPLE:,} bytes"
-        controls.setting(st.text_area, label, "measured", "", placeholder="Paste a page or more.")
+        measure = partial(settings.update, measure_own=True)
+        text_forms.kept_area(label, "measured", measure, placeholder="Paste a page or more.")
         offered = [each for each in shelf.names() if each != OWN or shelf.has_own_text()]
         controls.choice("Train on", "trained_on", name, {n: shelf.title(n) for n in offered})
-        st.button("Measure")  # leaving the field sends it; this is somewhere to go
+        with controls.row("measure"):
+            controls.button("Measure", measure)
+            if settings.get("measure_own") or name != shelf.LARGE:
+                back = partial(settings.clear, "measure_own", "trained_on")
+                st.button("Back to the example", on_click=back)
 
 
 def _trial(name: str) -> Trial:
     if name not in shelf.names():
         raise LessonError(f"There is no corpus named {quoted(name)} here. Choose one to train on.")
-    source, text = shelf.source(name), settings.get("measured", "")
+    # Measuring is slow, so a text kept from another day waits until it is asked for.
+    text = own_text.typed("measured") if settings.get("measure_own") else ""
+    source = shelf.source(name)
     if (size := len(text.encode(errors="replace"))) > SAMPLE:
         raise LessonError(f"Your text has {size:,} bytes; the limit is {SAMPLE:,}. Use a part.")
     given = text.strip()
@@ -147,5 +154,7 @@ def _side_by_side(trial: Trial, neural: NeuralModel) -> None:
             safe.show(pictures.words(scored, _NGRAM, neural.name))
 
 
-_SETTINGS = settings.declare(measured=str, trained_on=str, begun=str, contested=str)
+_SETTINGS = settings.declare(
+    measured=str, measure_own=bool, trained_on=str, begun=str, contested=str
+)
 PARTS = {"yardstick": Part("One yardstick", "uses", yardstick, _SETTINGS)}

@@ -20,7 +20,8 @@ from lesson.ui.state.readings import counted
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import passing
 
-_ITEM, _HOMEWORK = "text:own", "text:homework"
+TYPED = ("homework", "candidates", "disputed", "measured")  # kept in the browser, not the address
+_ITEM = "text:own"
 _ARRIVING, _HELD = "arriving", "text"  # slots of the learner's holdings
 
 
@@ -113,23 +114,23 @@ def pasted() -> str:
     return "" if first.name or others or (held and held[1].heldout_documents) else first.text
 
 
-class _Homework(BaseModel):
+class _Typed(BaseModel):
     format: Literal[1] = 1
     text: str
 
 
-def homework() -> str:
-    """The corpus of a homework question: a link's, or else the last that the learner typed."""
+def typed(name: str) -> str:
+    """One of the `TYPED` texts: a link's, or else the last that the learner typed."""
     try:
-        kept = _Homework.model_validate_json(saved().get(_HOMEWORK) or "").text
+        kept = _Typed.model_validate_json(saved().get(f"text:{name}") or "").text
     except ValidationError:
         kept = ""
-    return str(settings.get("homework", kept))
+    return str(settings.get(name, kept))
 
 
-def keep_homework(text: str) -> None:
-    settings.clear("homework")
-    saved().set(_HOMEWORK, _Homework(text=text).model_dump_json() if text else None)
+def keep_typed(name: str, text: str) -> None:
+    settings.clear(name)
+    saved().set(f"text:{name}", _Typed(text=text).model_dump_json() if text else None)
 
 
 def try_again() -> None:

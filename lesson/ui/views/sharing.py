@@ -75,9 +75,14 @@ def share(
             )
     if OWN in map(wanted.get, ("writers", "meant_corpus", "trained_on")):
         notes.append("Your files cannot travel in the link. Send them too.")
-    if "homework" in names and (homework := own_text.homework()):
-        wanted["homework"] = homework
-    if wanted.keys() & {"text", "homework", "candidates", "disputed", "measured"}:
+    in_use = {
+        "candidates": wanted.get("meant") == "own",
+        "measured": "measure_own" in wanted,
+    }
+    for name in own_text.TYPED:
+        if name in names and in_use.get(name, True) and (text := own_text.typed(name)):
+            wanted[name] = text
+    if wanted.keys() & {"text", *own_text.TYPED}:
         notes.append("The link holds your text, so whoever gets the link can read it.")
     for name, text in list(wanted.items()):
         if not settings.fits_in_address(text):

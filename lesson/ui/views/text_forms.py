@@ -1,5 +1,8 @@
 """Where a learner pastes, uploads, edits or removes a text of their own."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
 from lesson.corpus.source import Corpus
@@ -71,3 +74,16 @@ def writers_form() -> None:
     safe.show(markup.small(kept))
     if has_one:
         st.button("Remove my text", "remove-writers", on_click=own_text.remove)
+
+
+def kept_area(label: str, name: str, then: Callable[[], None] | None = None, **options: Any) -> str:
+    """A field whose text outlasts a reload, however long it is."""
+
+    def edit(text: str) -> None:
+        own_text.keep_typed(name, text)
+        if then:
+            then()
+
+    text = own_text.typed(name)
+    st.text_area(label, text, **controls.wired(name, text, edit), **options)
+    return text
