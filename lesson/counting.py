@@ -116,7 +116,7 @@ class Counts(Searchable):
             raise LessonError(f"There is nothing to count: the text has no {text.tokenizer.unit}s.")
         self.text, self.tokenizer, self.vocabulary = text, text.tokenizer, text.vocabulary
         self.tokens, self.parts = text.ids, [self]
-        self.suffixes = _sorted_suffixes(text.ids) if suffixes is None else suffixes
+        self.suffixes = sorted_suffixes(text.ids) if suffixes is None else suffixes
         # One element at a time, a memoryview is several times quicker than NumPy.
         self.token_view: Any = self.tokens if self.on_disk else self.tokens.view(np.intc).data
         self.suffix_view: Any = self.suffixes if self.on_disk else self.suffixes.view(np.intc).data
@@ -235,11 +235,19 @@ class Range(Match):
         return [("", self)]
 
 
-def _sorted_suffixes(tokens: Ints) -> Ints:
-    if len(tokens) > 200:  # the library takes longer to start than a short text takes to sort
-        return divsufsort(tokens)  # type: ignore[no-any-return]
-    listed = tokens.tolist()
-    return np.array(sorted(range(len(listed)), key=lambda start: listed[start:]), np.int32)
+def sorted_suffixes(tokens: Ints) -> Ints:
+    if len(tokens) <= 200:  # the library takes longer to start than a short text takes to sort
+        listed = tokens.tolist()
+        return np.array(sorted(range(len(listed)), key=lambda start: listed[start:]), np.int32)
+    # The library sorts bytes. Give each id as few as will do, and keep the suffixes of whole ids.
+    width = (int(tokens.max()).bit_length() + 7) // 8
+    of_bytes = divsufsort(tokens.astype(">u4").view(np.uint8).reshape(-1, 4)[:, -width:].ravel())
+    suffixes, done = np.empty(len(tokens), np.int32), 0
+    for part in np.array_split(of_bytes, 1 + len(of_bytes) // 100_000):
+        starts = part // width
+        whole = starts.compress(starts * width == part)
+        suffixes[done : (done := done + len(whole))] = whole
+    return suffixes
 
 
 def _runs(values: Ints, edges: Ints) -> Followers:

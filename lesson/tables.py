@@ -20,6 +20,7 @@ from pydivsufsort import kasai
 
 from lesson.counting import Counts, Searchable
 from lesson.support.memo import remembered
+from lesson.support.searching import ascending, rows_of
 from lesson.text.ids import END, START, Ints
 
 _BATCH = 1 << 16  # rows at a time, so that what is worked out on the way stays small
@@ -57,20 +58,33 @@ class Table:
         return slice(*np.searchsorted(self.keys, [first << 32, past << 32]).tolist())
 
     def look_up(self, places: Ints, contexts: Ints, tokens: Ints) -> Found:
-        keys = contexts.astype(np.int64, copy=False) << 32 | tokens
-        ascending = keys.argsort()  # sorted searches, and all that follows, stay in the cache
-        keys = keys[ascending]
-        rows = np.searchsorted(self.keys[:-1], keys)
-        rows[self.keys[rows] != keys if len(self.keys) else ...] = -1
-        return Found(places[ascending], keys >> 32, rows)
+        order = ascending(contexts, tokens)  # sorted searches, and all that follows, stay in cache
+        contexts = contexts.take(order).astype(np.int64, copy=False)
+        rows = rows_of(self.keys, contexts << 32 | tokens.take(order))
+        return Found(places.take(order), contexts, rows)
+
+
+def _batches(length: int) -> Iterator[slice]:
+    return (slice(start, start + _BATCH) for start in range(0, length, _BATCH))
+
+
+def _runs(first: NDArray[np.bool_]) -> Iterator[tuple[slice, Ints, slice]]:
+    """Each batch of rows, where in it the `first` ones are, and which they are among them all."""
+    done = 0
+    for rows in _batches(len(first)):
+        at = np.flatnonzero(first[rows])
+        yield rows, at, slice(done, done := done + len(at))
 
 
 def _sums_of_runs(marked: NDArray[np.bool_], first: NDArray[np.bool_]) -> Ints:
     """How many rows are marked, from each `first` row up to the next."""
-    before = np.zeros(len(marked) + 1, np.int32)
-    np.cumsum(marked, dtype=np.int32, out=before[1:])
-    sums: Ints = np.diff(before[np.append(first, True)])
-    return sums
+    sums = np.zeros(np.count_nonzero(first) + 1, np.int32)
+    for rows, at, runs in _runs(first):
+        before = np.zeros(len(marked[rows]) + 1, np.int32)
+        np.cumsum(marked[rows], dtype=np.int32, out=before[1:])
+        # What stands before the batch's first run belongs to the last run of an earlier one.
+        sums[runs.start : runs.stop + 1] += np.diff(before.take(at), prepend=0, append=before[-1])
+    return sums[1:]
 
 
 class Tables:
@@ -82,10 +96,16 @@ class Tables:
     def _neighbours(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """For each row: the tokens it shares with the row above, and those left in its sentence."""
         shared = np.zeros(len(self.tokens), np.uint8)
-        shared[1:] = np.minimum(kasai(self.tokens, self.suffixes)[:-1], 255)
-        lengths = self.text.lengths
-        room = np.repeat(lengths.astype(np.int32), lengths) - self.text.offsets()
-        return shared, np.minimum(room, 255).astype(np.uint8)[self.suffixes]
+        np.minimum(kasai(self.tokens, self.suffixes)[:-1], 255, out=shared[1:], casting="unsafe")
+        room = np.repeat(self.text.lengths.cumsum(dtype=np.int32), self.text.lengths)
+        for places in _batches(len(room)):
+            room[places] -= np.arange(*places.indices(len(room)), dtype=np.int32)
+        return shared, self._by_row(np.minimum(room, 255, out=room).astype(np.uint8))
+
+    def _by_row(self, by_position: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return np.concatenate(
+            [by_position.take(self.suffixes[rows]) for rows in _batches(len(by_position))]
+        )
 
     def _cuts(self, n: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Whether each row begins a new n-gram, and whether that n-gram fits in its sentence."""
@@ -102,10 +122,12 @@ class Tables:
         counts = _sums_of_runs(fits, first)
         # The n-grams meet their contexts in order: every shorter one that something follows.
         continued = np.flatnonzero((shorter.tokens != END) & (shorter.counts > 0))
-        keys = continued[np.cumsum(self._cuts(n - 1)[0][first], dtype=np.int32) - 1]
-        del continued  # the peak of memory is here
-        keys <<= 32
-        keys |= self.tokens[n - 1 :][self.suffixes[first]]
+        keys, shared, met = np.empty(len(counts), np.int64), self._neighbours()[0], -1
+        for rows, at, ngrams in _runs(first):
+            new_context = shared[rows].take(at) < n - 1
+            contexts = continued.take(met + new_context.cumsum())
+            keys[ngrams] = contexts << 32 | self.tokens[n - 1 :].take(self.suffixes[rows].take(at))
+            met += int(np.count_nonzero(new_context))
         return Table(keys, counts)
 
     def opening_rows(self, n: int) -> slice:
@@ -136,8 +158,7 @@ class Tables:
         """Add up the worth of one value for each n-gram, by context. Counts add up to c(h)."""
         size = len(self.table(n - 1).keys) if n > 1 else 1
         keys, totals = self.table(n).keys, np.zeros(size, worth(values[:0]).dtype)
-        for start in range(0, len(keys), _BATCH):
-            rows = slice(start, start + _BATCH)
+        for rows in _batches(len(keys)):
             np.add.at(totals, keys[rows] >> 32, worth(values[rows]))
         return totals
 
@@ -146,7 +167,7 @@ class Tables:
         """For each row, what the suffix one token earlier shares with the row above its own."""
         by_position = np.empty(len(self.tokens), np.uint8)
         by_position[self.suffixes] = self._neighbours()[0]
-        return np.roll(by_position, 1)[self.suffixes]
+        return self._by_row(np.roll(by_position, 1))
 
     def continuations(self, n: int, start: bool, end: bool) -> Ints:
         """For each n-gram, how many different tokens stand before it: Kneser-Ney's count.
@@ -171,8 +192,8 @@ class Tables:
         yield (found := Found(np.arange(len(ids)), np.zeros(len(ids), np.intp), ids))
         for length in range(2, n + 1):
             going_on = np.flatnonzero((found.rows >= 0) & (found.places < len(ids) - 1))
-            places = found.places[going_on] + 1
-            yield (found := self.table(length).look_up(places, found.rows[going_on], ids[places]))
+            places, contexts = found.places.take(going_on) + 1, found.rows.take(going_on)
+            yield (found := self.table(length).look_up(places, contexts, ids.take(places)))
 
     def tails(self, n: int) -> Ints:
         """For each n-gram, the row of its last n-1 tokens in the table before."""

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from pydivsufsort import divsufsort
 
+from lesson.counting import sorted_suffixes
 from lesson.index.manifest import NAME, Manifest, write_durably
 from lesson.index.opening import open_index
 from lesson.index.stored_array import store
@@ -117,7 +117,7 @@ class _Writer:
         starts = np.flatnonzero(tokens == START)
         store(self.folder / f"{name}.tokens", tokens)
         store(self.folder / f"{name}.starts", starts)
-        store(self.folder / f"{name}.suffixes", divsufsort(tokens))
+        store(self.folder / f"{name}.suffixes", sorted_suffixes(tokens))
         entry = {"name": name, "length": len(tokens), "sentences": len(starts), "sources": sources}
         how = {"split": self.splits.most_common(1)[0][0], "notes": list(self.notes)}
         self.manifest.shards.append(entry | how)

@@ -89,7 +89,7 @@ def fit_weights(
     ids = validation.ids_in(counts.vocabulary)
     scored = model.scored(ids) & (model.convention.unknown | (ids != UNKNOWN))
     evidence = []  # for each order: the tokens it has a say in, and its relative frequency
-    for level, asked, contexts, found in model.lookups(ids, model.orders(validation)):
+    for level, asked, contexts, found in model.lookups(ids):
         keep = scored[asked]
         evidence.append((asked[keep], (found / level.totals[contexts])[keep]))
 

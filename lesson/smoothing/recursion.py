@@ -15,6 +15,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -73,6 +74,10 @@ class Recursive(Model):
                 weights = self.weights(length, counted, totals)
             weights[totals == 0] = 1
             self.levels.append(Level(length, counted, totals, weights))
+        first = self.levels[0]
+        self._unigram = np.full(len(first.counts), self.floor)  # by token id
+        if first.totals[0]:
+            self._unigram = self.combine(first, np.array([0]), first.counts, self._unigram)
 
     def interpolates(self, n: int) -> bool:
         """Whether a seen n-gram of this order gets a part of what is passed down, too."""
@@ -114,30 +119,24 @@ class Recursive(Model):
             return own + passed_down
         return np.where(counts > 0, own, passed_down)
 
-    def _recurse(self, lookups: Iterator[Lookup], orders: Ints) -> Floats:
-        """Work upwards from the uniform floor. `orders` is each prediction's highest order."""
-        values = np.full(len(orders), self.floor)
-        for level, asked, contexts, counts in lookups:
-            combined = self.combine(level, contexts, counts, values[asked])
-            if self.unseen_weight != 1:
-                values[orders >= level.n] *= self.unseen_weight
-            values[asked] = combined
-        return values
-
-    def lookups(self, ids: Ints, orders: Ints) -> Iterator[Lookup]:
+    def lookups(self, ids: Ints, lowest: int = 1) -> Iterator[Lookup]:
         """What each order knows about each token of a text."""
-        for level, found in zip(self.levels, self.tables.look_up(ids, self.n), strict=True):
-            known = (level.totals[found.contexts] > 0) & (orders[found.places] >= level.n)
+        both = zip(self.levels, self.tables.look_up(ids, self.n), strict=True)
+        for level, found in islice(both, lowest - 1, None):
+            # A context that reaches back past its sentence's start has a total of 0.
+            known = level.totals.take(found.contexts) > 0
             asked, contexts, rows = found if known.all() else (part[known] for part in found)
-            yield Lookup(level, asked, contexts, level.counts[rows] * (rows >= 0))
-
-    def orders(self, text: Text) -> Ints:
-        """The order used at each place: lower near the start of a sentence."""
-        return np.minimum(text.offsets() + self.convention.start, self.n)
+            yield Lookup(level, asked, contexts, level.counts.take(rows) * (rows >= 0))
 
     def text_probabilities(self, text: Text, ids: Ints, places: Ints) -> Floats:
-        orders = self.orders(text)
-        return self._recurse(self.lookups(ids, orders), orders)[places]
+        """Work upwards from the unigram."""
+        values = self._unigram.take(ids)
+        for level, asked, contexts, counts in self.lookups(ids, lowest=2):
+            combined = self.combine(level, contexts, counts, values.take(asked))
+            if self.unseen_weight != 1:  # near the start of a sentence, this order is not used
+                values[text.offsets() + self.convention.start >= level.n] *= self.unseen_weight
+            values[asked] = combined
+        return values.take(places)
 
     def _context_rows(self, context: Sequence[int]) -> Iterator[tuple[Level, int | None]]:
         """Each order's row for the end of one context; None where it was never seen."""

@@ -9,6 +9,7 @@ import random
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 
 from lesson.support.errors import LessonError
 from lesson.text.clutter import Reading
+from lesson.text.pieces import pieces_of
 from lesson.text.sentences import SPACE, SPLITS, STRETCH, Split, stretches
 from lesson.text.tokens import MARKERS, Tokenizer
 
@@ -27,6 +29,8 @@ Floats = NDArray[np.float64]
 
 END, START, UNKNOWN = range(3)
 FIRST_WORD = 3
+
+_SHORT, _BATCH = 1 << 14, 1 << 22  # the fewest and the most characters that are encoded together
 
 # Places that no token lies across.
 _BEFORE_LETTER = re.compile(r"[ -~\u4e00-\u9fff]")
@@ -41,7 +45,11 @@ class Vocabulary:
 
     def __init__(self, tokens: Iterable[str] = ()) -> None:
         self.tokens = list(dict.fromkeys([*MARKERS, *tokens]))
-        self._ids = {token: number for number, token in enumerate(self.tokens)}
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        """Made when first needed: a text that is only scored never looks up its own tokens."""
+        return {token: number for number, token in enumerate(self.tokens)}
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -57,6 +65,13 @@ class Vocabulary:
         if (number := self._ids.setdefault(token, len(self.tokens))) == len(self.tokens):
             self.tokens.append(token)
         return number
+
+    def add_all(self, different: Sequence[str]) -> Ints:
+        if len(self) == FIRST_WORD and set(MARKERS).isdisjoint(different):
+            self.tokens += different
+            vars(self).pop("_ids", None)
+            return np.arange(FIRST_WORD, len(self), dtype=np.int32)
+        return np.fromiter(map(self.add, different), np.int32)
 
     def ids(self, tokens: Iterable[str]) -> list[int]:
         """A token that is not listed gets the id of `<unk>`."""
@@ -78,12 +93,46 @@ class Encoder(dict[str, bytes]):
         return packed
 
     def encode(self, sentences: Iterable[str]) -> Ints:
-        start, end = array("i", [START]).tobytes(), array("i", [END]).tobytes()
-        packed, pack = bytearray(), self._pack
+        packed, batch, size = bytearray(), [], 0
         for sentence in sentences:
-            if body := pack(sentence) if len(sentence) < STRETCH else self._pack_long(sentence):
-                packed += start + body + end
+            batch.append(sentence)
+            if (size := size + len(sentence)) > _BATCH:
+                packed += self._pack_batch(batch, size)
+                batch, size = [], 0
+        packed += self._pack_batch(batch, size)
         return np.frombuffer(packed, np.int32)
+
+    def _pack_batch(self, sentences: list[str], size: int) -> bytes:
+        # Where each different piece must still be tokenised, only a far longer text gains.
+        short = _SHORT if self.tokenizer.kind == "spaces" else 64 * _SHORT
+        if size > short and max(map(len, sentences)) < STRETCH:
+            with suppress(UnicodeEncodeError):  # half of a surrogate pair has no UTF-8
+                return self._pack_together(sentences)
+        start, end = array("i", [START]).tobytes(), array("i", [END]).tobytes()
+        bodies = (self._pack(s) if len(s) < STRETCH else self._pack_long(s) for s in sentences)
+        return b"".join(start + body + end for body in bodies if body)
+
+    def _pack_together(self, sentences: list[str]) -> bytes:
+        """The same ids as one sentence at a time would give."""
+        pieces, order, edges = pieces_of(sentences, b" " if self.tokenizer.spaced else b"")
+        if words := self._as_they_stand(pieces):
+            ids = self.vocabulary.add_all(words).take(order)
+        else:
+            packed = list(map(self._pack, pieces))
+            sizes = np.fromiter(map(len, packed), np.intp) // 4
+            ends = np.append(0, sizes.take(order).cumsum())
+            shifts = np.repeat(sizes.cumsum().take(order) - ends[1:], np.diff(ends))
+            ids = np.frombuffer(b"".join(packed), np.int32)[shifts + np.arange(len(shifts))]
+            edges = ends[edges]
+        spans = np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) > 0]
+        return np.insert(ids, spans.ravel(), np.tile([START, END], len(spans))).tobytes()
+
+    def _as_they_stand(self, pieces: list[str]) -> list[str]:
+        """The pieces' tokens, if each piece is just a space and a token; otherwise none."""
+        if self.tokenizer.kind != "spaces":
+            return []
+        words = self.tokenizer.tokens(text := "".join(pieces))
+        return words if " ".join(words) == text[1:] else []
 
     def _pack(self, text: str) -> bytes:
         return b"".join(map(self.__getitem__, self.tokenizer.chunks(text)))
@@ -156,7 +205,7 @@ class Text:
 
     def ids_in(self, vocabulary: Vocabulary) -> Ints:
         """The same text under another vocabulary's ids."""
-        return np.array(vocabulary.ids(self.vocabulary.tokens), np.int32)[self.ids]
+        return np.fromiter(vocabulary.ids(self.vocabulary.tokens), np.int32)[self.ids]
 
     def last(self, words: int) -> Text:
         """The last `words` tokens, as a text of their own."""

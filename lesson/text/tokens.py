@@ -72,6 +72,8 @@ class Tokenizer:
             return [_BYTE_NAMES[byte] for byte in sentence.encode(errors="replace")]
         if self.kind == "characters":
             pattern, sentence = _CHARACTERS, sentence.translate(_INVISIBLE)
+        elif sentence.isascii() and sentence.isalnum():  # most chunks are one plain word
+            return [sentence if self.keep_case else sentence.lower()]
         else:
             pattern = _WORDS[self.first_rule][self.punctuation]
             sentence = (sentence if self.keep_case else sentence.lower()).translate(_PLAIN)

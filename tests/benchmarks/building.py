@@ -1,6 +1,8 @@
 """Building and scoring, beside KenLM (when on PATH) and NLTK.
 
 python -m tests.benchmarks.building
+
+Build KenLM with -DCMAKE_BUILD_TYPE=Release. Unoptimised, it is several times slower.
 """
 
 import shutil
@@ -54,14 +56,16 @@ def scoring(folder, model, heldout):
     """KenLM's time over ours, from token ids and from text. Neither loads its model."""
     if not KENLM:
         return "no peer"
-    texts = [encoded(heldout) for _ in range(5)]
+    path, texts = written(folder / "test.txt", heldout), [encoded(heldout) for _ in range(5)]
     ours = cpu(lambda: lesson.score(model, texts.pop()).perplexity, 5)
-    reading = cpu(lambda: encoded(heldout), 5)
+    from_text = cpu(
+        lambda: lesson.score(model, encoded(path.read_text("utf-8").splitlines())).perplexity, 5
+    )
     command_cpu(["build_binary", folder / "model.arpa", folder / "model.bin"], repeats=1)
     query = ["query", "-v", "summary", folder / "model.bin"]
-    whole = command_cpu(query, written(folder / "test.txt", heldout), repeats=5)
+    whole = command_cpu(query, path, repeats=5)
     theirs = whole - command_cpu(query, repeats=5)
-    return f"{ratio(theirs, ours)} ({ratio(theirs, ours + reading)})"
+    return f"{ratio(theirs, ours)} ({ratio(theirs, from_text)})"
 
 
 def compare(folder, name, lines, heldout):
@@ -69,7 +73,8 @@ def compare(folder, name, lines, heldout):
     text, small = encoded(lines), len(lines) < 500_000
     repeats = 3 if small else 1
     reading = cpu(lambda: encoded(lines), repeats)
-    three, five = (cpu(lambda n=n: build(text, n), repeats) for n in (3, 5))
+    three, models = cpu(lambda: build(text, 3), repeats), []
+    five = cpu(lambda: models.append(build(text, 5)), repeats)
     peer_three, peer_five = lmplz(folder, 3, repeats), lmplz(folder, 5, repeats)
     row(
         f"{name}, {text.word_count / 1e6:.1f}M",
@@ -79,7 +84,7 @@ def compare(folder, name, lines, heldout):
         f"{(peer := nltk(lines)) / three:.0f} ({peer / (three + reading):.0f})"
         if small
         else "not run",
-        scoring(folder, build(text, 5), heldout),
+        scoring(folder, models[-1], heldout),
     )
     return five
 

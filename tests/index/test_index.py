@@ -88,7 +88,7 @@ def test_a_packed_table_is_indexed_past_the_limit(cli, write, tmp_path, monkeypa
     assert "column “one”" in cli.text("next", tmp_path / "index", "--context", "a")
 
 
-@pytest.mark.parametrize("step", ["divsufsort", "write_durably"])
+@pytest.mark.parametrize("step", ["sorted_suffixes", "write_durably"])
 def test_an_interrupted_build_leaves_the_earlier_index_whole(cli, index, write, monkeypatch, step):
     def interrupt(*arguments):
         raise KeyboardInterrupt

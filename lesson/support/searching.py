@@ -1,0 +1,50 @@
+"""`argsort` and `searchsorted`, made quicker for many whole numbers at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Ints = NDArray[np.signedinteger]
+
+_FEW = 2_000  # below this many, NumPy's own functions win
+_CACHED = 1 << 14  # searches that advance together
+
+
+def ascending(high: _Ints, low: _Ints) -> _Ints:
+    """The order that sorts pairs of 32-bit numbers, none negative."""
+    packed = high.astype(np.int64)
+    if len(low) >= _FEW:
+        low_bits, place_bits = int(low.max()).bit_length(), len(low).bit_length()
+        if int(high.max()).bit_length() + low_bits + place_bits < 64:
+            # Sorting values is the quicker, so each carries its place in its lowest bits.
+            packed = (packed << low_bits | low) << place_bits | np.arange(len(low))
+            packed.sort()
+            return packed & ((1 << place_bits) - 1)
+    return (packed << 32 | low).argsort()
+
+
+def rows_of(keys: _Ints, wanted: _Ints) -> _Ints:
+    """Where each wanted value is among the different `keys`, or -1. Both are ascending.
+
+    >>> rows_of(np.array([2, 3, 5]), np.array([1, 3, 3, 4, 5, 6]))
+    array([-1,  1,  1, -1,  2, -1])
+    """
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    rows = keys[:-1].searchsorted(wanted) if len(wanted) < _FEW else _at_most(keys, wanted)
+    return (rows + 1) * (keys.take(rows) == wanted) - 1
+
+
+def _at_most(keys: _Ints, wanted: _Ints) -> _Ints:
+    """The last row that is not past each wanted value, or else the first.
+
+    A sample of the keys narrows each search to a stretch. The searches then halve their stretches
+    in step, so that the processor waits for many keys at once instead of for each in turn.
+    """
+    halvings = (4 * len(keys) // len(wanted)).bit_length()
+    edges = wanted.searchsorted(keys[1 << halvings :: 1 << halvings])
+    rows = np.bincount(edges, minlength=len(wanted) + 1)[:-1].cumsum() << halvings
+    for start in range(0, len(wanted), _CACHED):
+        some, values = rows[start : start + _CACHED], wanted[start : start + _CACHED]
+        for power in reversed(range(halvings)):
+            some += (keys[1 << power :].take(some, mode="clip") <= values) * (1 << power)
+    return np.minimum(rows, len(keys) - 1, out=rows)
