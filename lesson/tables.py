@@ -117,17 +117,18 @@ class Tables:
         if n == 1:
             size = len(self.vocabulary)
             return Table(np.arange(size), np.bincount(self.tokens, minlength=size))
-        shorter, (new, fits) = self.table(n - 1), self._cuts(n)
-        first = new & fits
+        first, fits = self._cuts(n)
+        first &= fits
         counts = _sums_of_runs(fits, first)
-        # The n-grams meet their contexts in order: every shorter one that something follows.
-        continued = np.flatnonzero((shorter.tokens != END) & (shorter.counts > 0))
-        keys, shared, met = np.empty(len(counts), np.int64), self._neighbours()[0], -1
+        keys, (shared, room), last = np.empty(len(counts), np.int64), self._neighbours(), -1
         for rows, at, ngrams in _runs(first):
-            new_context = shared[rows].take(at) < n - 1
-            contexts = continued.take(met + new_context.cumsum())
-            keys[ngrams] = contexts << 32 | self.tokens[n - 1 :].take(self.suffixes[rows].take(at))
-            met += int(np.count_nonzero(new_context))
+            positions = self.suffixes[rows].take(at)
+            if n == 2:
+                contexts = self.tokens.take(positions).astype(np.int64)
+            else:  # a context's row is the number of shorter n-grams that began above it
+                begun = ((shared[rows] < n - 1) & (room[rows] >= n - 1)).cumsum()
+                contexts, last = last + begun.take(at), last + int(begun[-1])
+            keys[ngrams] = contexts << 32 | self.tokens[n - 1 :].take(positions)
         return Table(keys, counts)
 
     def opening_rows(self, n: int) -> slice:
@@ -179,7 +180,9 @@ class Tables:
         if not start:
             first &= self.tokens[self.suffixes - 1] != START
         new, fits = self._cuts(n)
-        different = _sums_of_runs(first & fits, new & fits)
+        first &= fits
+        new &= fits
+        different = _sums_of_runs(first, new)
         plain, opening = self.table(n).counts, self.opening_rows(n)
         if n == 1:
             different, seen = np.zeros_like(plain), different
