@@ -4,6 +4,12 @@ const pageIsIdle = () => {
   return testScriptState === "notRunning" && testConnectionState === "CONNECTED";
 };
 
+const typeInto = (field, text, wait) => {
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, text);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })), wait);
+};
+
 if (!window.ngramControls) {
   window.ngramControls = true;
   const identify = (field) => {
@@ -22,13 +28,6 @@ if (!window.ngramControls) {
     if (control) typed.set(control.name, { ...control, text: target.value });
   });
 
-  // What was typed while the server was out of reach is typed again into the next visit's field.
-  const retype = (field, text) => {
-    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, text);
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-    setTimeout(() => field.dispatchEvent(new FocusEvent("focusout", { bubbles: true })), 50);
-  };
-
   // Edits may have been lost with the connection, and Streamlit does not always send them again.
   let behind = false;
   new MutationObserver(() => (behind = true)).observe(document.querySelector(".stApp"), {
@@ -45,10 +44,11 @@ if (!window.ngramControls) {
       successor(focused)?.focus({ preventScroll: true });
     }
     if (!typed.size || !pageIsIdle() || window.ngramTab.waiting) return;
+    // What was typed while the server was out of reach is typed again into the next visit's field.
     for (const control of [...typed.values()].filter(({ field }) => !field.isConnected)) {
       const field = successor(control);
       const lost = field && identify(field).visit !== control.visit && field.value !== control.text;
-      if (lost && !field.disabled) retype(field, control.text);
+      if (lost && !field.disabled) typeInto(field, control.text, 50);
       typed.delete(control.name);
     }
   }, 100);

@@ -47,12 +47,8 @@ if (!window.ngramPage) {
     if (!field) return;
     const [token, gap] = [target.dataset.add, target.dataset.gap].map(decodeURIComponent);
     const longer = field.value + (field.value && !field.value.endsWith(gap) ? gap : "") + token;
-    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(field, longer);
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-    setTimeout(() => {
-      field.dispatchEvent(new Event("focusout", { bubbles: true }));
-      field.scrollLeft = field.scrollWidth;
-    });
+    typeInto(field, longer, 0);
+    field.scrollLeft = field.scrollWidth;
   });
 
   // In a narrow window the menu is a drawer, which would stay over the page that was chosen.
@@ -60,6 +56,11 @@ if (!window.ngramPage) {
     if (!target.closest?.("[data-testid=stSidebarNavLink]")) return;
     setTimeout(() => document.querySelector(".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click(), 100);
   });
+
+  // There its sections make a malformed list, which a screen reader does better to ignore.
+  new MutationObserver(() => {
+    for (const each of document.querySelectorAll("[data-testid=stSidebarNav] :is(ul, li):not([role])")) each.role = "none";
+  }).observe(document.body, { subtree: true, childList: true });
 
   let height = 0;
   setInterval(() => {

@@ -142,7 +142,7 @@ class Learner:
             self.settle()
 
     def go(self, title):
-        if title not in ("Lesson", "Practice"):
+        if title in ("Smoothing", "Generate", "Uses", "Game", "Present"):
             section = "For teachers" if title == "Present" else "Optional"
             self.root.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
         self.root.locator("a:visible").filter(has_text=re.compile(f"^{title}")).click()

@@ -16,6 +16,7 @@ PAGES = [
     "smoothing?corpus=wiki&left=interpolation",
     "generate?corpus=wiki&view=steps&prompt=the",
     "generate?order=inf",
+    "uses?meant=length",
     "game",
     "practice?topic=table-row&question=1",
     "practice?mode=exam",

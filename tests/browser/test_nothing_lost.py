@@ -210,7 +210,7 @@ def test_keys_during_loading_do_not_blank_the_page(visit, server):
         for _ in range(3):
             me.page.goto(proxy.url)
             for _ in range(6):
-                me.root.get_by_role("slider", name="Smoothing α").press("ArrowRight")
+                me.part("widget").get_by_role("slider", name="Smoothing α").press("ArrowRight")
             results_match_the_controls(me)
             me.sees("Score: 2 / 5")
         assert not [text for text in errors if "delta path" in text]

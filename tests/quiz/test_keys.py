@@ -192,6 +192,7 @@ WIDGET_CASES = [
     ("interpolation", {"context": "the", "word": "cat", "weights": [0.7, 0.3]}, False),
     ("stupid-backoff", {"context": "the", "word": "sat"}, False),
     ("continuation", {"word": "the"}, False),
+    ("kneser-ney", {"context": "the", "word": "cat"}, False),
     ("longest-suffix", {"context": "a rat and a dog saw that the cat"}, True),
     ("longest-suffix", {"context": "zebra"}, True),
 ]
