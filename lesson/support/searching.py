@@ -31,7 +31,8 @@ def rows_of(keys: _Ints, wanted: _Ints) -> _Ints:
     if not len(keys):
         return np.full(len(wanted), -1)
     rows = keys[:-1].searchsorted(wanted) if len(wanted) < _FEW else _at_most(keys, wanted)
-    return (rows + 1) * (keys.take(rows) == wanted) - 1
+    found: _Ints = (rows + 1) * (keys.take(rows) == wanted) - 1
+    return found
 
 
 def _at_most(keys: _Ints, wanted: _Ints) -> _Ints:
@@ -47,4 +48,5 @@ def _at_most(keys: _Ints, wanted: _Ints) -> _Ints:
         some, values = rows[start : start + _CACHED], wanted[start : start + _CACHED]
         for power in reversed(range(halvings)):
             some += (keys[1 << power :].take(some, mode="clip") <= values) * (1 << power)
-    return np.minimum(rows, len(keys) - 1, out=rows)
+    found: _Ints = np.minimum(rows, len(keys) - 1, out=rows)
+    return found
