@@ -40,14 +40,13 @@ class Asking:
         """With its own check, hint and solution."""
         with self.frame(number, same_corpus):
             self.answer_field()
-            with st.container(horizontal=True, vertical_alignment="center"):
-                self._button(
-                    "Check", "check", self._check, "secondary" if self.is_answered else "primary"
-                )
-                if self.question.hint:
-                    self._button("Hint", "hint", self._toggle_hint)
-                self._button("Show solution", "solution", self._reveal)
-                self.widget_link()
+            self._button(
+                "Check", "check", self._check, "secondary" if self.is_answered else "primary"
+            )
+            if self.question.hint:
+                self._button("Hint", "hint", self._toggle_hint)
+            self._button("Show solution", "solution", self._reveal)
+            self.widget_link()
             if passing().get(f"hint:{self.name}"):
                 safe.write(self.question.hint)
             self.outcome("Change your answer and check again.")
@@ -57,7 +56,8 @@ class Asking:
         passing().set(f"hint:{self.name}", None)
 
     def frame(self, number: int | None, same_corpus: bool = False) -> Any:
-        box = st.container(border=True, key=f"question-{self.name}")
+        # One wrapping row, as a second container costs the server; page.css gives the lines.
+        box = st.container(border=True, horizontal=True, key=f"question-{self.name}")
         with box:
             show_question(self.question, number, same_corpus)
         return box
