@@ -136,3 +136,10 @@ def test_a_narrow_windows_menu_closes_once_a_page_is_chosen(visit):
     me.root.get_by_test_id("stExpandSidebarButton").click()
     me.root.get_by_role("link", name="Game").click()
     expect(me.root.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
+def test_an_alpha_between_the_stops_is_shown_and_can_be_left(visit):
+    me = visit("embed?part=widget&alpha=1.5")
+    me.sees("= 4.5 / 23.5 = 0.191")
+    me.slide("Smoothing α", "ArrowLeft")
+    me.sees("= 4 / 19 = 0.211")

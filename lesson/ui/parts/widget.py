@@ -36,7 +36,9 @@ def widget() -> None:
         controls.n_slider("n", n, 5 if options.tokenizer.spaced else MAX_N_IN_WIDGET)
         alpha = controls.alpha_slider("alpha", options.alpha)
     # What is drawn holds every α, so a class that looks at one state works it out once.
-    options, alphas = options.changed(n=n, alpha=1), tuple(sorted({*live.ALPHAS, alpha}))
+    # An α between the stops, from a link, is nobody else's, and is worked out alone.
+    options = options.changed(n=n, alpha=1)
+    alphas = tuple(live.ALPHAS) if alpha in live.ALPHAS else (alpha,)
 
     presenting = visit().page == "present"
     if presenting and awaiting_reveal():
