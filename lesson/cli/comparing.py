@@ -1,6 +1,5 @@
 """The command that ranks texts and corpora."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -39,8 +38,8 @@ def compare(
         {
             "corpus": names[model],
             "text": text,
-            "log10_probability": _finite(scored.log10_probability),
-            "perplexity": _finite(scored.perplexity),
+            "log10_probability": scored.log10_probability,
+            "perplexity": scored.perplexity,
             "share": share,
             "length": scored.length,
             "unknown": scored.unknown,
@@ -67,10 +66,6 @@ def compare(
         for model, text, scored, share in results
     ]
     report(as_json, fields, [*lines, *notes])
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
 
 
 def _cautions(results: Sequence[Result]) -> Iterator[str]:

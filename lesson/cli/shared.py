@@ -118,12 +118,17 @@ def describe(model: Model, options: Options) -> str:
     return f"n = {options.n}, {model.name}{alpha}. Convention {model.convention}."
 
 
+def _finite(value: Any) -> Any:
+    """JSON has no infinity, so at any depth that is null."""
+    if isinstance(value, dict):
+        return {name: _finite(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def report(as_json: bool, fields: dict[str, Any], lines: Iterable[str]) -> None:
     if as_json:
-        finite = {
-            name: None if isinstance(value, float) and not math.isfinite(value) else value
-            for name, value in fields.items()
-        }
-        click.echo(json.dumps(finite, allow_nan=False))
+        click.echo(json.dumps(_finite(fields), allow_nan=False))
     else:
         click.echo(printable("\n".join(lines)))

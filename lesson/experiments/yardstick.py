@@ -126,17 +126,13 @@ def neural_row(trial: Trial, model: NeuralModel, progress: Progress = silently) 
 
 
 def as_fields(trial: Trial, rows: list[Row]) -> dict[str, Any]:
-    def fields(row: Row) -> dict[str, Any]:
-        figures = {"bits": row.bits, "bits_per_byte": row.bits / len(trial.heldout)}
-        return row._asdict() | (figures if math.isfinite(row.bits) else dict.fromkeys(figures))
-
     return {
         "format": FORMAT,
         "digest": trial.digest,
         "heldout": trial.origin,
         "bytes": len(trial.heldout),
         "training_bytes": len(trial.training),
-        "rows": list(map(fields, rows)),
+        "rows": [row._asdict() | {"bits_per_byte": row.bits / len(trial.heldout)} for row in rows],
     }
 
 
