@@ -20,7 +20,9 @@ class KneserNey(AbsoluteDiscounting):
 
     name = "kneser-ney"
     title = "Kneser-Ney"
-    formula = r"P(w \mid h) = \frac{\max(c^*(h\,w) - d, 0) + d\,T(h)\,P(w \mid h')}{c^*(h)}"
+    formula = (
+        r"P(w \mid h) = \frac{\max(\tilde c(h\,w) - d, 0) + d\,T(h)\,P(w \mid h')}{\tilde c(h)}"
+    )
     explanation = (
         f"{AbsoluteDiscounting.explanation} Below the top order, a count is of different tokens "
         "before, not of occurrences."

@@ -17,7 +17,10 @@ class ModifiedKneserNey(KneserNey):
 
     name = "modified-kneser-ney"
     title = "Modified Kneser-Ney"
-    formula = r"P(w \mid h) = \frac{c^*(h\,w) - d_{c^*} + \sum_k d_k T_k(h)\,P(w \mid h')}{c^*(h)}"
+    formula = (
+        r"P(w \mid h) = \frac{\tilde c(h\,w) - d_{\tilde c} + \sum_k d_k T_k(h)\,P(w \mid h')}"
+        r"{\tilde c(h)}"
+    )
     parameter = None
 
     def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
