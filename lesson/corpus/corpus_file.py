@@ -1,6 +1,7 @@
 """The file that describes a corpus: where its text is, and the options it opens with."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -33,6 +34,19 @@ class CorpusFile(Versioned, Counting):
             return re.compile(pattern).pattern
         except re.error as error:
             raise ValueError(f"not a regular expression ({error})") from None
+
+
+def is_corpus_file(keys: Collection[str]) -> bool:
+    """Whether a TOML file with these keys describes a corpus, and not a quiz or a lecture."""
+    return not {"title", "question"} & {*keys} and bool({"source", "text", "files"} & {*keys})
+
+
+def standing_for(path: Path) -> Path:
+    """The corpus file beside a text that describes just that text; or else the text itself."""
+    beside = path.with_name(f"{stem(path)}.toml")
+    if not is_corpus_file(data := read_toml(beside)) or "text" in data:
+        return path
+    return beside if listed(beside, describe(beside))[0] == [path] else path
 
 
 def describe(path: Path) -> CorpusFile:

@@ -30,13 +30,22 @@ def find(name: str | Path, column: str | None = None, folders: Folders = OURS) -
     return replace(source, name=str(name), bundled=True) if str(name) in named else source
 
 
+def described_in(path: Path) -> Path:
+    """The file that says what a corpus is: `fish.toml` for `fish.txt`, if there is one."""
+    if path.suffix.lower() == ".toml" or not path.with_name(f"{stem(path)}.toml").is_file():
+        return path
+    from lesson.corpus import corpus_file  # plain text does not wait for pydantic
+
+    return corpus_file.standing_for(path)
+
+
 def _describe(path: Path, column: str | None) -> Source:
     if path.is_dir():
         name, options = path.resolve().name, Manifest.load(path).options
         return Source(name, options=options, description="An index on disk.", index=path)
-    if path.suffix.lower() != ".toml":
+    if (path := described_in(path)).suffix.lower() != ".toml":
         return Source(stem(path), [files.read(path, column)], description=f"The file {path.name}.")
-    from lesson.corpus import corpus_file  # plain text does not wait for pydantic
+    from lesson.corpus import corpus_file
 
     described = corpus_file.describe(path)
     return Source(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lesson.corpus.corpus_file import CorpusFile, listed
+from lesson.corpus.finding import described_in
 from lesson.corpus.toml_files import read_toml, validated
 from lesson.support.errors import LessonError
 from lesson.support.folders import Folders
@@ -40,8 +41,8 @@ def corpus_inputs(name: str, folders: Folders, folder: Path = Path()) -> list[Pa
     path = folders.corpus_files().get(name, folder / name)
     if stamp(path).saved and path.is_dir():
         return sorted(path.iterdir())
-    if stamp(path).saved and path.suffix.lower() == ".toml":
-        with suppress(LessonError):  # it is refused, with this cause, when it is read
+    with suppress(LessonError):  # it is refused, with this cause, when it is read
+        if stamp(path).saved and (path := described_in(path)).suffix.lower() == ".toml":
             described = validated(CorpusFile, peek(stamp(path)), path.name)
             training, heldout = listed(path, described)
             return [path, *(training if described.text is None else []), *heldout]

@@ -10,7 +10,7 @@ from typing import Literal
 from lesson.quiz.diagnosis import Cause, diagnose
 from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, numbers_in
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
-from lesson.quiz.typed_words import named_by
+from lesson.quiz.typed_words import is_near_miss, named_by
 from lesson.support.errors import quoted
 from lesson.support.figures import decimal
 
@@ -23,7 +23,7 @@ _TRUTH = {"t": "true", "yes": "true", "y": "true", "f": "false", "no": "false", 
 
 @dataclass(frozen=True)
 class Grade:
-    """`retry` costs no attempt: the answer is unreadable, ambiguous, or right but too short."""
+    """`retry` costs no attempt: the answer is unreadable, ambiguous, too short or misspelt."""
 
     verdict: Verdict
     message: str
@@ -55,7 +55,7 @@ def grade(key: Key, answer: str, final: bool = False) -> Grade:
         case ChoiceKey():
             return _grade_choice(key, answer)
         case WordKey():
-            return _grade_words(key, answer)
+            return _grade_words(key, answer, final)
 
 
 def is_readable(key: Key, answer: str) -> bool:
@@ -170,11 +170,14 @@ def _bare(text: str) -> str:
     return " ".join(text.casefold().split()).strip(".()\"'“”")
 
 
-def _grade_words(key: WordKey, answer: str) -> Grade:
+def _grade_words(key: WordKey, answer: str, final: bool) -> Grade:
     if len(answer) > MAX_ANSWER_CHARACTERS:
         return Grade("retry", f"An answer may have at most {MAX_ANSWER_CHARACTERS} characters.")
     if right := named_by(answer, key.accepted):
         return Grade("correct", f"Correct. Your answer was read as {quoted(right)}.")
     if not answer.strip():
         return Grade("retry", "Type an answer first.")
-    return Grade("incorrect", f"Not right. Your answer was read as {quoted(answer.strip())}.")
+    echo = f"Your answer was read as {quoted(answer.strip())}."
+    if not final and is_near_miss(answer, key.accepted):
+        return Grade("retry", f"{echo} Check its spelling, and type the exact term.")
+    return Grade("incorrect", f"Not right. {echo}")

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from lesson.corpus.corpus_file import is_corpus_file
 from lesson.corpus.finding import find
 from lesson.corpus.inputs import Stamp, corpus_inputs, peek, stamp
 from lesson.corpus.source import Corpus, Source
@@ -39,20 +40,15 @@ def quiz_files(folders: Folders = OURS) -> dict[str, Path]:
     return {
         name: path
         for name, path in found.items()
-        if not (_describes_a_corpus(path) or "slide" in peek(stamp(path)))
+        if not (is_corpus_file(peek(stamp(path))) or "slide" in peek(stamp(path)))
     }
 
 
 def is_quiz(name: str) -> bool:
     path = Path(name)
     return name in quiz_files() or (
-        path.suffix.lower() == ".toml" and not _describes_a_corpus(path)
+        path.suffix.lower() == ".toml" and not is_corpus_file(peek(stamp(path)))
     )
-
-
-def _describes_a_corpus(path: Path) -> bool:
-    keys = peek(stamp(path)).keys()
-    return not keys & {"title", "question"} and bool(keys & {"source", "text", "files"})
 
 
 def quiz_inputs(name: str | Path, folders: Folders = OURS) -> list[Path]:

@@ -126,4 +126,5 @@ def result_rows(records: Records) -> Iterator[list[object]]:
             when = datetime.fromtimestamp(record.time, UTC).isoformat(timespec="seconds")
             marks = (record.first_right, record.right, record.revealed)
             flags = ["yes" if mark else "no" for mark in marks]
-            yield [when, *[*name.split(":", 2), "", ""][:3], record.answer, record.tries, *flags]
+            answer = record.latest_try if record.tries else ""
+            yield [when, *[*name.split(":", 2), "", ""][:3], answer, record.tries, *flags]

@@ -9,31 +9,39 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from lesson.quiz.grading import Grade
 
+Answer = Annotated[str, Field(max_length=2000)]
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     format: Literal[1] = 1
-    answer: Annotated[str, Field(max_length=2000)] = ""  # the latest, as typed
+    answer: Answer = ""  # what the field holds
     checked: bool = False  # False while an exam is still being written
     tries: Annotated[int, Field(ge=0)] = 0
     right: bool = False  # at the latest try
     first_right: bool = False  # at the first try, without having seen the solution
     revealed: bool = False
     time: Annotated[float, Field(ge=0, le=1e11)] = 0  # of the first try, in Unix seconds
+    tried: Answer | None = None  # the answer of the latest try, once the field holds another
 
     def drafted(self, answer: str) -> Record:
-        return self.model_copy(update={"answer": answer, "checked": False, "right": False})
+        tried = self.latest_try if self.tries else None
+        return self.model_copy(update={"answer": answer, "checked": False, "tried": tried})
 
     def answered(self, grade: Grade) -> Record:
         """A blank that is handed in is no attempt, and nor is checking the same answer twice."""
         changes: dict[str, object] = {"checked": True}
         if grade.verdict != "retry" and not (self.checked or self.is_blank):
             right = grade.verdict == "correct"
-            changes |= {"tries": self.tries + 1, "right": right}
+            changes |= {"tries": self.tries + 1, "right": right, "tried": None}
             if not self.tries:
                 changes |= {"first_right": right and not self.revealed, "time": time.time()}
         return self.model_copy(update=changes)
+
+    @property
+    def latest_try(self) -> str:
+        return self.answer if self.tried is None else self.tried
 
     def with_solution_seen(self) -> Record:
         return self.model_copy(update={"revealed": True, "time": self.time or time.time()})

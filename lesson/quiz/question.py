@@ -79,18 +79,25 @@ class NumberKey:
 
     def rounded(self, value: Number | Decimal) -> Decimal:
         if self.is_count:
-            return value if isinstance(value, Decimal) else decimal(value)
+            return decimal(value)
         if self.decimals is None:
             return to_figures(value, FIGURES)
         return to_places(value, self.decimals)
 
     def accepts(self, value: Number | Decimal) -> bool:
-        """A key that ends in an exact half may be rounded up, or to even as software does."""
+        """Whether a number rounds to the key, or is the true value written to more places.
+
+        The two differ: 6/11 is 0.545, and also 0.5455, which would round to 0.546.
+        A key that ends in an exact half may be rounded up, or to even as software does.
+        """
         if not (math.isfinite(self.value) and math.isfinite(value)):
             return False
         key = self.rounded(self.value)
         to_even = decimal(self.value).quantize(key, context=_TO_EVEN)
-        return self.rounded(value) in (key, to_even)
+        if self.rounded(value) in (key, to_even):
+            return True
+        # With two or more further places, the true value rounds to the key or equals this.
+        return decimal(value) == to_places(self.value, self.places + 1)
 
     @property
     def places(self) -> int:

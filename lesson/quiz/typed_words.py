@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 
 import regex
 
@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"-?\d*\.?\d+(/\d+|%)?")
 
 
 def named_by(answer: str, accepted: Sequence[str]) -> str | None:
-    """The accepted answer that was given, if any.
+    """The accepted answer that was given, if any. Its spelling must be exact.
 
     >>> [named_by(text, ["</s>", "1/2"]) for text in ("the </s> token", "<s>", "0.5", "1.2")]
     ['</s>', None, '1/2', None]
@@ -40,6 +40,22 @@ def named_by(answer: str, accepted: Sequence[str]) -> str | None:
         if found and all(found):
             return found[0]
     return None
+
+
+def is_near_miss(answer: str, accepted: Sequence[str]) -> bool:
+    """Whether the answer would be accepted with its words spelt a little differently.
+
+    >>> is_near_miss("the contest", ["context"]), is_near_miss("bigram", ["unigram"])
+    (True, False)
+    """
+    long_words = [word for right in accepted for word in _words(right) if len(word) > 5]
+
+    def respelt(found: regex.Match[str]) -> str:
+        word = found[0].casefold()
+        alike = [each for each in long_words if each[0] == word[0]]
+        return [*get_close_matches(word, alike, 1, 0.85), word][0]
+
+    return bool(named_by(regex.sub(r"[\p{L}\p{M}]+", respelt, answer), accepted))
 
 
 def _named(name: str, accepted: Sequence[str]) -> str | None:
@@ -67,7 +83,7 @@ def _same_words(words: list[str], right: list[str]) -> bool:
     # The key's article may be left out, but not changed: "a cat" is not the bigram "the cat".
     bare = right[1:] if len(right) > 1 and right[0] in _ARTICLES else right
     return any(
-        _spelt_like(core, right) or (not had_article and _spelt_like(core, bare))
+        _unspaced(core) in (_unspaced(right), _unspaced(right if had_article else bare))
         for core, had_article in _cores(words)
     )
 
@@ -80,19 +96,6 @@ def _cores(words: list[str]) -> Iterator[tuple[list[str], bool]]:
         yield _TAIL.sub("", " ".join(words[start:])).split(), had_article
         if word not in _LEAD_IN:
             return
-
-
-def _spelt_like(words: list[str], right: list[str]) -> bool:
-    if _unspaced(words) == _unspaced(right):
-        return True
-    return len(words) == len(right) and all(map(_but_for_a_slip, words, right))
-
-
-def _but_for_a_slip(word: str, wanted: str) -> bool:
-    """A finger may slip in a long word, but not on its first letter."""
-    if len(wanted) > 5 and word[0] == wanted[0] and wanted.isalpha():
-        return SequenceMatcher(None, word, wanted).ratio() >= 0.85
-    return word == wanted
 
 
 def _unspaced(words: list[str]) -> str:

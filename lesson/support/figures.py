@@ -10,19 +10,17 @@ _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def decimal(value: Number) -> Decimal:
+def decimal(value: Number | Decimal) -> Decimal:
     """Fifteen figures: all that a float holds, without its noise. Whole numbers stay exact."""
-    return Decimal(value) if isinstance(value, int) else Decimal(f"{float(value):.15g}")
+    return Decimal(value) if isinstance(value, int | Decimal) else Decimal(f"{float(value):.15g}")
 
 
 def to_places(value: Number | Decimal, places: int) -> Decimal:
-    exact = value if isinstance(value, Decimal) else decimal(value)
-    return exact.quantize(Decimal(1).scaleb(-places), context=_WIDE)
+    return decimal(value).quantize(Decimal(1).scaleb(-places), context=_WIDE)
 
 
 def to_figures(value: Number | Decimal, figures: int) -> Decimal:
-    exact = value if isinstance(value, Decimal) else decimal(value)
-    rounded = Context(prec=figures, rounding=ROUND_HALF_UP).plus(exact)
+    rounded = Context(prec=figures, rounding=ROUND_HALF_UP).plus(decimal(value))
     return to_places(rounded, figures - 1 - rounded.adjusted()) if rounded else Decimal(0)
 
 

@@ -38,7 +38,7 @@ from lesson.quiz.templates import TOPICS, generate
         (".", ["."], ["?", "()"]),
         (
             "perplexity",
-            ["the perplexity value", "It's the perplexity of the model!", "Answer: perplexty"],
+            ["the perplexity value", "It's the perplexity of the model!", "Answer: perplexity"],
             ["the value", "log perplexity", "not perplexity", "perplexity/entropy", "()"],
         ),
     ],

@@ -2,13 +2,17 @@
 
 import html
 import io
+import math
 import re
 import sys
 from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from lesson.cli import main
 from lesson.quiz.export.moodle import moodle_xml
@@ -29,7 +33,22 @@ from lesson.quiz.templates import TOPICS, generate
 
 KEYS = [
     *(NumberKey(v) for v in (1.0, 2 / 3, 0.1, 0.9996, 0.0, 7.0, 10.0, 99.96, 1234.5, 0.3125)),
-    *(NumberKey(v) for v in (0.9995, 1.005, 6.995, 0.00123456, 3.2e-9, -2.3456, -1.0, -0.3125)),
+    *(
+        NumberKey(v)
+        for v in (
+            6 / 11,
+            -6 / 11,
+            1.0048,
+            0.9995,
+            1.005,
+            6.995,
+            0.00123456,
+            3.2e-9,
+            -2.3456,
+            -1.0,
+            -0.3125,
+        )
+    ),
     *(NumberKey(v, places) for v in (0.125, 1.0, 0.0, 2.5, 12.34567) for places in (0, 2, 5)),
     *(NumberKey(v, is_count=True) for v in (0, 1, 12, 8_000_000)),
 ]
@@ -58,8 +77,11 @@ def in_moodle(quiz):
 
 
 def moodle_marks(kind, answers, typed):
-    """As when an attempt is handed in: the first match counts, and a "unit" is ignored."""
-    number = re.match(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", typed.replace(",", "."))
+    """As when an attempt is handed in: the first match counts, and a "unit" such as % is ignored.
+
+    In English, a comma only groups digits.
+    """
+    number = re.match(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", typed.replace(",", ""))
     for text, tolerance, right in answers:
         if kind == "shortanswer":
             bits = [re.escape(bit.replace("\\*", "*")) for bit in re.split(r"(?<!\\)\*", text)]
@@ -87,7 +109,10 @@ def test_moodle_marks_a_decimal_as_we_do(key):
     assert [typed for typed in near(key) if marks(typed) != is_right(key, typed)] == []
     shown = element.findtext("answer[@fraction='100']/text")
     assert Decimal(shown) == key.rounded(key.value) and marks(f"{Decimal(shown).normalize():f}")
-    assert re.search("not a fraction|in digits", element.findtext("questiontext/text"))
+    assert re.search(
+        "with a point, .* no fraction and no % sign|in digits",
+        element.findtext("questiontext/text"),
+    )
     for typed in (f"{top}/7" for top in (-1, 0, 1, 2, 3, 7, 10, 12, 100)):
         assert is_right(key, typed) or not marks(typed), typed
 
@@ -157,10 +182,35 @@ def scaled(item, typed):
 @pytest.mark.parametrize("key", KEYS, ids=str)
 def test_canvas_marks_as_we_do_whatever_its_box_keeps(key):
     [item] = in_canvas(qti_package([quiz_of(key)])).iter("item")
-    kept = [typed for typed in near(key) if scaled(item, typed) == round(scaled(item, typed), 4)]
-    assert f"{key.rounded(key.value):f}" in kept
-    for typed in kept:
-        assert canvas_marks(item, scaled(item, typed)) == is_right(key, typed), typed
+    for typed in near(key):
+        kept = scaled(item, typed).quantize(Decimal("0.0001"), ROUND_HALF_UP) / scaled(item, "1")
+        assert canvas_marks(item, scaled(item, typed)) == is_right(key, f"{kept:f}"), typed
+
+
+def roundings(value, places):
+    """A fraction to that many places and to each further one, in whole-number arithmetic."""
+    for each in range(places, places + 9):
+        digits = math.floor(value * Fraction(10) ** each + Fraction(1, 2))
+        yield f"{Decimal(digits).scaleb(-each):f}"
+
+
+@settings(max_examples=400)
+@given(
+    st.integers(1, 3_000), st.integers(1, 3_000), st.sampled_from([None, None, 0, 1, 2, 3, 4, 6])
+)
+@example(6, 11, None)
+@example(3, 17, None)
+@example(3, 170, None)
+@example(17_644_999, 100_000_000, None)
+@example(2_499, 2_500, None)
+@example(2_497, 2_484, None)
+def test_the_true_value_is_right_at_every_finer_precision(top, bottom, decimals):
+    key = NumberKey(Fraction(top, bottom), decimals)
+    [element], [item] = in_moodle(quiz_of(key)), in_canvas(qti_package([quiz_of(key)])).iter("item")
+    for typed in roundings(key.value, key.places):
+        assert is_right(key, typed), typed
+        assert moodle_grader(element)(typed), typed
+        assert canvas_marks(item, scaled(item, typed)), typed
 
 
 def test_canvas_words_ties_and_rows():

@@ -1,10 +1,12 @@
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lesson.quiz.grading import grade
+from lesson.quiz.grading import exam_grade, grade
 from lesson.quiz.library import load_quiz, quiz_files
-from lesson.quiz.question import NumberKey
+from lesson.quiz.question import NumberKey, WordKey
 
 
 @pytest.mark.parametrize(
@@ -128,3 +130,60 @@ def test_explain_names_the_switches_behind_a_courses_key(cli, write):
     cause = cli(*question, "--convention", "textbook")["causes"][0]
     switches = cause["switches"].split()
     assert cli(*question, "--convention", "textbook", *switches)["verdict"] == "correct"
+
+
+def test_a_number_is_rounded_only_once(cli, write):
+    corpus = write("six.txt", "a b\n" * 6 + "a c\n" * 5)
+    question = ["explain", corpus, "--context", "a", "--word", "b", "--alpha", 0, "--answer"]
+    verdicts = [cli(*question, typed)["verdict"] for typed in ("0.5455", "0.54545", "0.5456")]
+    assert verdicts == ["correct", "correct", "incorrect"]
+    assert grade(NumberKey(0.5452), "0.5455").verdict == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("right", "typed"),
+    [("context", "contest"), ("student", "students"), ("perplexity", "it is the perplexty")],
+)
+def test_a_near_miss_is_never_correct(right, typed):
+    key = WordKey([right])
+    assert grade(key, typed).verdict == "retry" and "spelling" in grade(key, typed).message
+    assert exam_grade(key, typed).verdict == "incorrect"
+    assert grade(WordKey([right, typed]), typed).verdict == "correct"
+
+
+def only_question(write, fields):
+    return load_quiz(write("quiz.toml", f'title = "Q"\n[[question]]\n{fields}')).questions[0]
+
+
+@pytest.mark.parametrize("answer", ["1728", '"1728"', "1728.0", '"12^3"', '"1 728"'])
+def test_a_whole_number_is_exact_however_it_is_written(write, answer):
+    key = only_question(write, f'kind = "number"\nprompt = "?"\nanswer = {answer}').key
+    assert str(key) == "1728"
+    assert [grade(key, typed).verdict for typed in ("1725", "1728")] == ["incorrect", "correct"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "shown"),
+    [
+        (
+            'kind = "table"\ntable = "a b unigram\\na 0 6 10\\nb 1 0 8\\nV = 40"\n'
+            'context = "a"\nword = "b"\nalpha = 0.5',
+            ["|V| = 40", "α = 0.5"],
+        ),
+        ('kind = "good-turing"\ncounts_of_counts = [10, 3]\ncount = 1', ["N₁ = 10, N₂ = 3"]),
+    ],
+)
+def test_an_authors_prompt_hides_no_given_number(write, fields, shown):
+    assert {*shown} <= {*only_question(write, f'{fields}\nprompt = "Work it out."').corpus}
+
+
+def test_a_text_is_read_by_the_corpus_file_beside_it(cli, write):
+    text = write("fish.txt", "red fish\nblue fish")
+    asked = 'kind = "probability"\ncontext = "red"\nword = "fish"\nalpha = 1\ncorpus = "fish.txt"'
+    assert only_question(write, asked).key.value == Fraction(2, 6)
+    write("fish.toml", 'description = "d"\nsource = "s"\nconvention = "wiki"')
+    assert only_question(write, asked).key.value == Fraction(2, 4)
+    assert cli("next", text, "-n", 1)["vocabulary_size"] == 3
+    for other in ('title = "A quiz"', 'description = "d"\nsource = "s"\ntext = "another"'):
+        write("fish.toml", other)
+        assert only_question(write, asked).key.value == Fraction(2, 6)

@@ -17,7 +17,7 @@ STORED = (
 
 
 def test_format_one_opens_whole():
-    assert read_record(STORED).model_dump_json() == STORED
+    assert read_record(STORED).model_dump_json(exclude_none=True) == STORED
     assert read_record("{") is read_record('{"format":2}') is None
 
 
@@ -65,3 +65,10 @@ def test_results_keep_answers_as_text():
     data = to_csv(practice.result_rows({"quiz:exam:2": Record().drafted("=1+1").answered(WRONG)}))
     [_, row] = csv.reader(io.StringIO(data.decode("utf-8-sig")))
     assert row[1:] == ["quiz", "exam", "2", "'=1+1", "1", "no", "no", "no"]
+
+
+def test_a_new_draft_leaves_the_last_try_in_the_results():
+    record = Record().drafted("2/3").answered(RIGHT).drafted("").drafted("9")
+    *_, answer, tries, first, right, _ = list(practice.result_rows({"exam:a:1": record}))[1]
+    assert (answer, tries, first, right) == ("2/3", 1, "yes", "yes")
+    assert (record.answered(WRONG).latest_try, record.answered(WRONG).right) == ("9", False)

@@ -11,7 +11,7 @@ _OPENINGS = ("", "the ", "a ", "an ", "it is ", "it is the ", "it's ", "it's the
 
 
 def right_range(key: NumberKey) -> tuple[Decimal, Decimal]:
-    """All between these is right. The end further from 0 rounds away, so is itself wrong.
+    """All between these is right. `key.accepts` says whether each end is too.
 
     >>> [str(end) for end in right_range(NumberKey(1.0))]
     ['0.9995', '1.005']

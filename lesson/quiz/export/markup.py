@@ -54,7 +54,8 @@ class Markup:
         key = question.key.cells[0] if isinstance(question.key, RowKey) else question.key
         precision = f"Give {key.precision}." if isinstance(key, NumberKey) else ""
         if self.digits_only and isinstance(key, NumberKey):
-            decimal = f"Give a decimal, not a fraction, to {key.precision}."
+            # Moodle reads 0,667 as 667, and 0.667% as 0.667.
+            decimal = f"Give a decimal with a point, to {key.precision}: no fraction and no % sign."
             precision = "Give a whole number, in digits." if key.is_count else decimal
         corpus = "<br>".join(map(self, question.marked_corpus))
         small = " ".join(filter(None, [question.convention, precision]))

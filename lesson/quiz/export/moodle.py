@@ -148,8 +148,7 @@ def _spellings(key: NumberKey) -> Iterator[_Answer]:
 
     def shortened(number: Decimal) -> list[str]:
         places = range(max(1, -int(number.as_tuple().exponent)), -1, -1)
-        forms = [f"{number:.{n}f}" for n in places if round(number, n) == number]
-        return list(dict.fromkeys([f"{number:f}", *forms, *(f.replace(".", ",") for f in forms)]))
+        return [f"{number:f}", *(f"{number:.{n}f}" for n in places if round(number, n) == number)]
 
     yield _Answer("*/*", False, "A fraction cannot be read here. Give one number, in digits.")
     rounded = key.rounded(key.value)
@@ -158,10 +157,11 @@ def _spellings(key: NumberKey) -> Iterator[_Answer]:
         if at == abs(rounded):  # the steps may be wider from here on
             at = at.quantize(end)
         number = at.copy_sign(rounded)
-        right += [f"{number:f}*", *shortened(number)[1:]]
+        right += [f"{number:f}*", *shortened(number)]
         at += Decimal(1).scaleb(int(at.as_tuple().exponent))
-    # One comma before three digits may mark thousands.
-    yield from (_Answer(t, True) for t in dict.fromkeys(right) if not re.search(r",\d{3}", t))
+    if key.accepts(last := end.copy_sign(rounded)):  # but not with further digits, unless zeros
+        right += [f"{last:.{places}f}" for places in range(-int(last.as_tuple().exponent), 16)]
+    yield from (_Answer(text, True) for text in dict.fromkeys(right))
     for slip in _slips(key):
         for text in dict.fromkeys([slip.text, f"{Decimal(slip.text).normalize():f}"]):
             yield slip._replace(text=text)

@@ -16,6 +16,7 @@ from lesson.quiz.export.answers import right_range, wordings
 from lesson.quiz.export.markup import Markup
 from lesson.quiz.library import Quiz
 from lesson.quiz.question import ChoiceKey, Key, NumberKey, Question, RowKey, WordKey
+from lesson.support.figures import to_places
 from lesson.text.tokens import printable
 
 _PLACES_KEPT = 4  # Canvas rounds what a student types
@@ -92,8 +93,18 @@ def _parts(question: Question) -> Iterator[_Version]:
 
 
 def _shift(key: Key) -> int:
-    """The power of ten that brings all the places asked for among those kept."""
-    return max(0, key.places - _PLACES_KEPT) if isinstance(key, NumberKey) else 0
+    """The least power of ten under which Canvas's rounding spoils no right answer.
+
+    >>> _shift(NumberKey(3 / 17)), _shift(NumberKey(0.0123)), _shift(NumberKey(0.3 / 17))
+    (0, 0, 1)
+    """
+    if not isinstance(key, NumberKey):
+        return 0
+    typed = [to_places(key.value, key.places + more) for more in range(16)]
+    kept = max(_PLACES_KEPT, key.places)
+    while not all(key.accepts(to_places(each, kept)) for each in typed):
+        kept += 1
+    return kept - _PLACES_KEPT
 
 
 def _scaling(key: Key) -> str:
@@ -175,14 +186,14 @@ def _box(shown: Element, **attributes: str) -> None:
 
 def _compare_number(condition: Element, key: NumberKey) -> None:
     """The key alone: Canvas gives full marks to every number listed, so no slip can be."""
-    low, high = (end.scaleb(_shift(key)) for end in right_range(key))
+    low, high = right_range(key)
+    hair = Decimal(1).scaleb(-key.places - 4)  # Canvas includes both ends
+    low, high = low + (0 if key.accepts(low) else hair), high - (0 if key.accepts(high) else hair)
+    low, high = (end.scaleb(_shift(key)) for end in (low, high))
     if low == high:
         either = _add(condition, "or")
         _add(either, "varequal", f"{low:f}", respident=_RESPONSE)
         condition = _add(either, "and")
-    else:
-        hair = Decimal(1).scaleb(_shift(key) - key.places - 4)  # Canvas includes both ends
-        low, high = low + hair if low < 0 else low, high - hair if high > 0 else high
     _add(condition, "vargte", f"{low:f}", respident=_RESPONSE)
     _add(condition, "varlte", f"{high:f}", respident=_RESPONSE)
 

@@ -1,6 +1,7 @@
 """Questions that need no corpus: the author's own, and those that hand over their numbers."""
 
 import math
+import re
 from contextlib import suppress
 from fractions import Fraction
 
@@ -52,7 +53,10 @@ def own_number(spec: schema.OwnNumber) -> Question:
         answer = float(read_number(answer).value) if isinstance(answer, str) else answer
     if type(answer) not in (int, float) or not abs(answer) < 1e15:
         raise LessonError('field answer: give a number below 10¹⁵, such as 12, 0.25 or "2/3".')
-    key = NumberKey(answer, spec.decimals, isinstance(answer, int) and spec.decimals is None)
+    # 20.0 and 100% are written as measurements, and three figures hold all of their digits.
+    measured = abs(answer) < 1000 and re.search("[.,%]", str(spec.answer))
+    whole = answer == int(answer) and not measured and spec.decimals is None
+    key = NumberKey(int(answer) if whole else answer, spec.decimals, whole)
     return Question(spec.prompt, key, [f"The answer: {key}."])
 
 

@@ -61,7 +61,8 @@ def good_turing(spec: GoodTuring) -> Question:
     listed = ", ".join(f"{_name(count)} = {many:,}" for count, many in words.items())
     given = f"A text has these counts of counts, and no others: {listed}. Under Good-Turing, "
     meaning = f"{_name(1)} is the number of different words that occur once, {_name(2)} twice."
-    return replace(question, prompt=given + question.prompt, convention=meaning)
+    shown = [listed] if spec.prompt else []  # the author's prompt replaces ours, which gave them
+    return replace(question, prompt=given + question.prompt, convention=meaning, corpus=shown)
 
 
 def _unseen(words: dict[int, int], tokens: int, decimals: int | None) -> Question:

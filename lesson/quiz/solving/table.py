@@ -44,7 +44,10 @@ def from_table(spec: GivenTable) -> Question:
     with in_field("table"):
         table = read_table(spec.table, spec.vocabulary_size)
         asked = spec.context, spec.word, spec.text
-        return table_question(table, spec.asks, *asked, spec.alpha, spec.decimals)
+        question = table_question(table, spec.asks, *asked, spec.alpha, spec.decimals)
+    if spec.prompt and spec.alpha:  # the author's prompt replaces ours, which gave α
+        return replace(question, corpus=[*question.corpus, f"α = {plain(spec.alpha)}"])
+    return question
 
 
 def table_question(
@@ -80,7 +83,8 @@ def _lines(table: CountTable) -> list[str]:
         f"After {context}: " + ", ".join(f"{word} {count}" for word, count in counts.items())
         for context, counts in table.bigrams.items()
     ]
-    return [*lines, "Unigram counts: " + ", ".join(f"{w} {c}" for w, c in table.unigrams.items())]
+    lines.append("Unigram counts: " + ", ".join(f"{w} {c}" for w, c in table.unigrams.items()))
+    return [*lines, f"|V| = {table.vocabulary_size:,}"] if table.vocabulary_size else lines
 
 
 def _among(names: Collection[str], typed: str, line: str) -> str:

@@ -85,14 +85,16 @@ def exam() -> None:
         saved.saved().set(f"{_BEGUN}{chosen.name}", '{"format":1}')
     terms = tag("span", f"{counted(len(paper), 'question')}; feedback comes at the end")
     safe.show(tag("p.title", tag("b", f"Exam {chosen.number}"), " ", terms))
+    right = 0
     for place, each in enumerate(asked, 1):
         with each.frame(place):
             each.answer_field(disabled=finished)
             if finished:
-                show_grade(exam_grade(each.question.key, each.record.answer))
+                show_grade(graded := exam_grade(each.question.key, each.record.answer))
+                right += graded.verdict == "correct"
                 show_solution(each.question)
     if finished:
-        score = tag("b", f"Score: {sum(each.record.right for each in asked)} / {len(paper)}")
+        score = tag("b", f"Score: {right} / {len(paper)}")
         safe.show(tag("p", score, ". The feedback is under each question.", role="status"))
         st.button("Take it again", on_click=_retake, args=(asked,))
     else:
@@ -178,9 +180,9 @@ def _hand_in(asked: list[Asking], with_blanks: bool) -> None:
 
 
 def _retake(asked: list[Asking]) -> None:
-    """The first tries stay on record, as mastery counts those alone."""
+    """The earlier tries stay on record. Handing in showed every solution, blanks' included."""
     for each in asked:
-        saved.keep(each.name, each.record.drafted(""))
+        saved.keep(each.name, each.record.with_solution_seen().drafted(""))
 
 
 PARTS = {

@@ -71,7 +71,7 @@ def record(name: str) -> Record:
 
 
 def keep(name: str, new: Record | None) -> None:
-    _answers().set(name, new.model_dump_json() if new else None)
+    _answers().set(name, new.model_dump_json(exclude_none=True) if new else None)
 
 
 def records() -> tuple[dict[str, Record], int]:
