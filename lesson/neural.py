@@ -21,6 +21,13 @@ def silently(steps: Sequence[Any], label: str) -> Iterable[Any]:
     return steps
 
 
+def _is_offline(error: BaseException | None) -> bool:
+    """The hub's client raises this when it has neither a connection nor a copy of its own."""
+    while error and type(error).__name__ != "LocalEntryNotFoundError":
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 class NeuralModel:
     def __init__(self, name: str, threads: int | None = None) -> None:
         """`name` is a model's name on the hub, or a folder."""
@@ -43,6 +50,11 @@ class NeuralModel:
                 name, trust_remote_code=False, split_special_tokens=True
             )
         except Exception as error:  # the libraries' errors have no common class
+            if _is_offline(error):
+                raise LessonError(
+                    f"Cannot download {quoted(name, 200)}: the model hub cannot be reached. "
+                    "Connect to the internet once, or give the folder of a model."
+                ) from None
             cause = str(error).strip().partition("\n")[0][:200]
             raise LessonError(
                 f"Cannot load {quoted(name, 200)}. Give the name or folder of a left-to-right "

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lesson.support.errors import isolated
 from lesson.text.tokens import Tokenizer
 
 
@@ -10,5 +11,5 @@ def gram(n: int) -> str:
 
 
 def p_of(token: str, context: Sequence[str], tokenizer: Tokenizer | None = None) -> str:
-    label = (tokenizer or Tokenizer()).label
-    return f"P({label([token])} | {label(context)})" if context else f"P({label([token])})"
+    word, before = (isolated((tokenizer or Tokenizer()).label(each)) for each in ([token], context))
+    return f"P({word} | {before})" if context else f"P({word})"

@@ -19,6 +19,7 @@ from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Tuning
 from lesson.support.errors import LessonError, quoted
 from lesson.text.ids import Text
+from lesson.text.removals import checked_removals
 from lesson.text.sentences import Split
 from lesson.text.tokens import Kind, Tokenizer
 
@@ -45,6 +46,8 @@ def weights_in(typed: str) -> tuple[float, ...] | None:
 
 def spelt(value: object) -> str:
     """A setting, as the page's address holds it."""
+    if isinstance(value, tuple | list):
+        return " ".join(map(spelt, value))
     return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
@@ -54,6 +57,7 @@ class Options:
     keep_case: bool = False
     punctuation: bool = False
     split: Split = "auto"
+    remove: tuple[str, ...] = ()  # names in `REMOVALS`, or regular expressions
     convention: ConventionName = "open"
     start: bool | None = None  # None leaves a switch as the convention has it
     end: bool | None = None
@@ -69,7 +73,7 @@ class Options:
     n: int | Literal["inf"] = 2
     smoothing: str = AddAlpha.name
     alpha: float = 1
-    discount: float = 0.75
+    discount: float | None = None  # None is the usual 0.75
     weights: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
@@ -80,6 +84,8 @@ class Options:
     def changed(self, **changes: Any) -> Options:
         """With these settings; None means no change. A new convention resets its switches."""
         changes = {name: value for name, value in changes.items() if value is not None}
+        if "remove" in changes:
+            changes["remove"] = checked_removals(changes["remove"])
         if "convention" in changes:
             changes = dict.fromkeys(SWITCHES) | changes
         return replace(self, **changes)
@@ -95,7 +101,7 @@ class Options:
         """Only the options that decide the tokens: corpora that share them share their counts."""
         tokenizer = self.tokenizer
         cut = tokenizer.kind, tokenizer.keep_case, tokenizer.punctuation, self.split
-        return Options(*cut, min_count=self.min_count, shuffle=self.shuffle)
+        return Options(*cut, self.remove, min_count=self.min_count, shuffle=self.shuffle)
 
     def as_settings(self) -> dict[str, str]:
         """The options of an add-α model, as the page's address spells them."""

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lesson.counting import Match
+from lesson.counting import Match, Searchable
 from lesson.smoothing.model import Model, Prediction
 from lesson.support.errors import LessonError
-from lesson.text.ids import END, START, UNKNOWN, Floats, Ints
+from lesson.text.ids import END, UNKNOWN, Floats, Ints
 from lesson.text.tokens import START_MARKER, ends_with_stop
 
 MAX_TOKENS = 2_000
@@ -43,12 +43,15 @@ class Sampler:
         if not 0 <= self.temperature < math.inf:
             raise LessonError(f"The temperature must be 0 or more; not {self.temperature}.")
 
-    def history(self, prompt: str) -> list[str]:
+    def history(self, prompt: str, written: Sequence[str] = ()) -> list[str]:
         """With no prompt, or one whose sentence is over, the model begins a sentence."""
         history = self.model.history(prompt)
         if not history or (ends_with_stop(prompt) and not self._goes_on(history)):
-            return self.model.history([START_MARKER])
-        return history
+            history = self.model.history([START_MARKER])
+        if line_end(self.model.counts) in written:
+            ended = [START_MARKER if t == line_end(self.model.counts) else t for t in written]
+            return self.model.history(ended)
+        return [*history, *written]
 
     def _goes_on(self, history: list[str]) -> bool:
         """Whether the corpus mostly goes on past this stop, as after "Mr." or inside a story."""
@@ -92,7 +95,7 @@ class Sampler:
 
     def choices(self, prompt: str, written: Sequence[str] = ()) -> Prediction:
         """The chances that the next token is drawn with."""
-        model, tokens = self.model, [*self.history(prompt), *written]
+        model, tokens = self.model, self.history(prompt, written)
         history = model.counts.vocabulary.ids(tokens)
         match = self._match(history)
         ids, weights = self._odds(history, match, bool(written) or not ends_with_stop(prompt))
@@ -109,20 +112,35 @@ class Sampler:
         if not 0 <= count <= MAX_TOKENS - len(written):
             raise LessonError(f"A text may have at most {MAX_TOKENS:,} tokens; not {count:,}.")
         vocabulary, dice = self.model.counts.vocabulary, random.Random(seed)
-        history = vocabulary.ids([*self.history(prompt), *written])
+        history = vocabulary.ids(self.history(prompt, written))
         for _ in written:
             dice.random()
-        first, orders, match, token = len(history), [], None, START
+        tokens, orders = list[str](), list[int]()
+        match, new_line = None, line_end(self.model.counts)
         may_end = bool(written) or not ends_with_stop(prompt)  # a finished prompt asks for more
         for _ in range(count):
             match = self._match(history, match)
             token = _draw(*self._odds(history, match, may_end), dice.random())
-            may_end = True
-            if token == END:
-                break
-            history.append(token)
+            if token == END and not new_line:
+                return Generation(tokens, orders, ended=True)
             orders.append(match.length + 1)
-        return Generation(vocabulary.spell(history[first:]), orders, token == END)
+            may_end = True
+            if token == END and new_line:
+                tokens.append(new_line)
+                history, match = vocabulary.ids(self.history("")), None
+            else:
+                tokens.append(vocabulary.tokens[token])
+                history.append(token)
+        return Generation(tokens, orders, ended=False)
+
+
+def line_end(counts: Searchable) -> str | None:
+    """The token that a drawn `</s>` is written as, where the text then goes on with a new line.
+
+    That is so for characters and bytes, unless whole documents were counted, line ends and all.
+    """
+    tokens = counts.tokenizer.tokens("\n")
+    return tokens[0] if tokens and tokens[0] not in counts.vocabulary else None
 
 
 def _draw(ids: Ints, weights: Ints | Floats, roll: float) -> int:

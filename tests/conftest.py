@@ -31,6 +31,15 @@ def reference_cases(name):
     return json.loads(path.read_text(encoding="utf-8"))["cases"] if path.exists() else []
 
 
+@pytest.fixture(scope="session", autouse=True)
+def settings_folder(tmp_path_factory):
+    """The servers that the tests start keep their teacher's key here, and not in the user's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "APPDATA"):
+            patch.setenv(name, str(tmp_path_factory.getbasetemp()))
+        yield
+
+
 class Command:
     def __init__(self, capsys):
         self.capsys = capsys

@@ -1,5 +1,6 @@
 """Start a server of our own on loopback, and stop it again."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -24,6 +25,10 @@ class Server(NamedTuple):
     def output(self):
         self.log.seek(0)
         return self.log.read().decode()
+
+    @property
+    def teachers_link(self):
+        return re.search(r"For the teacher alone: (\S+)", self.output())[1]
 
 
 def free_port():

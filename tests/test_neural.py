@@ -17,7 +17,7 @@ NAME = "distilbert/distilgpt2"
 AWKWARD = "  Naïve 猫 , said <s> he n't <|endoftext|>\n\n\tTHE end 😀 \n"
 
 pytestmark = pytest.mark.skipif(
-    not (find_spec("transformers") or os.environ.get("REQUIRE_NEURAL")),
+    not (all(map(find_spec, ["torch", "transformers"])) or os.environ.get("REQUIRE_NEURAL")),
     reason="the neural extra is not installed",
 )
 
@@ -105,3 +105,10 @@ def test_a_models_own_code_is_never_run(cli, write, tmp_path):
         refusal = cli.refusal("yardstick", "wiki", "--neural", name)
         assert refusal.startswith("Error: Cannot load") and refusal.count("\n") == 1
     assert not (tmp_path / "ran").exists()
+
+
+def test_offline_the_connection_is_blamed_and_not_the_name(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(LessonError, match="cannot be reached"):
+        NeuralModel("nobody/never-downloaded")

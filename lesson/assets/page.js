@@ -47,8 +47,25 @@ if (!window.ngramPage) {
     if (!field) return;
     const [token, gap] = [target.dataset.add, target.dataset.gap].map(decodeURIComponent);
     const longer = field.value + (field.value && !field.value.endsWith(gap) ? gap : "") + token;
-    typeInto(field, longer, 0);
+    typeInto(field, longer);
+    report(field);
     field.scrollLeft = field.scrollWidth;
+  });
+
+  // The clipboard's own interface is missing on a classroom's plain HTTP address; this is not.
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches?.("button.copy-it")) return;
+    getSelection().selectAllChildren(target.previousElementSibling);
+    target.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl+C";
+    setTimeout(() => (target.textContent = "Copy"), 2000);
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const name = target.dataset?.download;
+    if (!name) return;
+    const file = new Blob([JSON.parse(ngramTab.known.get(name)).csv], { type: "text/csv" });
+    const download = `${name.replace(/[: ]/g, "-")}.csv`;
+    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
   });
 
   // In a narrow window the menu is a drawer, which would stay over the page that was chosen.

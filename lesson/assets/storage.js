@@ -35,13 +35,46 @@ function write(name, item) {
   }
 }
 
+// What only this tab knows. It is put aside under the address that a reload will open.
+const unsaved = () => ({
+  edits: { ...tab.arrival?.edits, ...ngramControls.unheard() },
+  settings: { ...tab.arrival?.settings, ...tab.settings },
+});
+const [{ name: openedAt, type: openedBy }] = performance.getEntriesByType("navigation");
+const placeFor = (address) => `ngram-lesson-tab:${address.split("#")[0]}`;
+const nextAddress = () => (parent === window ? location.href : openedAt); // a wiki resets its frame
+
+function putAside() {
+  try {
+    sessionStorage.setItem(placeFor(nextAddress()), JSON.stringify({ format: 1, ...unsaved() }));
+  } catch {}
+}
+
+function takeBack(address) {
+  try {
+    const item = JSON.parse(sessionStorage.getItem(placeFor(address)));
+    sessionStorage.removeItem(placeFor(address));
+    const isNewLink = openedBy === "navigate" && parent === window;
+    if (item?.format === 1 && !isNewLink) return item;
+  } catch {}
+  return { edits: {}, settings: {} };
+}
+
+function beginVisit(visit) {
+  const { edits, settings } = tab.visit ? unsaved() : takeBack(openedAt);
+  ngramControls.forgetAllBut(visit);
+  const changed = new Map([...tab.known.keys()].map((name) => [name, 1]));
+  const hasNews = changed.size > 0 || tab.blocked || Object.keys({ ...edits, ...settings }).length > 0;
+  Object.assign(tab, { visit, clock: Number(hasNews), changed, written: 0, sent: null });
+  noticeChanges();
+  tab.arrival = { edits, settings, has_items: tab.known.size > 0 };
+}
+
 async function exchange() {
   const { data } = tab;
-  if (tab.visit !== data.visit) {
-    const changed = new Map([...tab.known.keys()].map((name) => [name, 1]));
-    const clock = Number(changed.size > 0 || tab.blocked);
-    Object.assign(tab, { visit: data.visit, clock, changed, written: 0, sent: null });
-  }
+  if (tab.visit !== data.visit) beginVisit(data.visit);
+  if (data.heard) tab.arrival = null;
+  tab.settings = data.settings;
   await keepAcceptedText(data);
   noticeChanges();
   const writes = Object.entries(data.writes).filter(([, [serial]]) => serial > tab.written);
@@ -49,14 +82,15 @@ async function exchange() {
     tab.written = Math.max(tab.written, serial);
     if (heard < (tab.changed.get(name) ?? 0)) continue;
     write(name, item);
-    if (name === OWN && item === null) await dropText();
+    const slot = SLOTS.find((each) => name === `text:${each}`);
+    if (slot && item === null) await dropText(slot);
   }
 
   const message = { piece: await nextPiece(data.text) };
   if (tab.clock > data.heard) {
     const news = [...tab.changed].filter(([, when]) => when > data.heard);
     const items = Object.fromEntries(news.map(([name, when]) => [name, [when, tab.known.get(name) ?? null]]));
-    message.news = { visit: data.visit, clock: tab.clock, items, blocked: tab.blocked };
+    message.news = { visit: data.visit, clock: tab.clock, items, blocked: tab.blocked, arrival: tab.arrival };
   }
   document.documentElement.toggleAttribute("data-restoring", Boolean(message.news) && !data.heard);
   tab.waiting = Boolean(message.news || message.piece);
@@ -70,6 +104,9 @@ export default function ({ data, setTriggerValue }) {
     tab.exchange = () => (tab.turn = tab.turn.then(exchange).catch(console.error));
     addEventListener("storage", tab.exchange);
     document.addEventListener("visibilitychange", tab.exchange);
+    // A phone may discard a hidden page without further notice.
+    document.addEventListener("visibilitychange", () => (document.hidden ? putAside() : takeBack(nextAddress())));
+    addEventListener("pagehide", putAside);
     // A message can be lost with the connection, so it is sent until the server confirms it.
     setInterval(() => {
       if (!tab.waiting || !pageIsIdle()) return;

@@ -7,14 +7,26 @@ const element = (name, properties = {}, ...children) => {
   return made;
 };
 
+// Those of the text that is being edited, which stay with it.
+async function storedHeldOutFiles(listing) {
+  const stored = listing && (await window.ngramTexts.stored("own", listing.id));
+  let end = 0;
+  return (stored ? listing.files : []).flatMap(({ name, size, column, heldout }) => {
+    const bytes = stored.bytes.slice(end, (end += size));
+    return heldout ? [Object.assign(new File([bytes], name), { column })] : [];
+  });
+}
+
 function build(data) {
   const box = element("textarea", { rows: 5, value: data.text });
   const picker = element("input", { type: "file", multiple: true });
   const tests = element("input", { type: "file", multiple: true });
   const status = element("p", { role: "status" });
-  const form = element("form", { className: "ours text-form" }, element("label", {}, data.label, box));
+  const form = element("div", { className: "ours text-form" }, element("label", {}, data.label, box));
   if (data.files) form.append(element("label", {}, data.files, picker), element("details", {}, element("summary", {}, "I have a held-out file too"), element("label", {}, "Held-out files, to be scored and not counted", tests)));
-  form.append(element("button"), status);
+  // A real form would not be submitted in an iframe that lacks allow-forms.
+  const button = element("button", { type: "button" });
+  form.append(button, status);
 
   const say = (message, problem = false) => {
     Object.assign(status, { textContent: message, className: problem ? "note problem" : "small" });
@@ -27,19 +39,19 @@ function build(data) {
   };
   picker.onchange = () => tooLarge([...picker.files]);
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
+  button.onclick = async () => {
     const files = [...picker.files, ...(box.value.trim() ? [new File([box.value], "")] : [])];
     if (!files.length) return say("There is no text yet. Paste some, or choose a file.", true);
-    const heldout = [...tests.files];
+    const heldout = [...tests.files, ...(await storedHeldOutFiles(form.listing))];
     files.push(...heldout);
     if (tooLarge(files)) return;
     const bytes = await new Blob(files).arrayBuffer().catch(() => null);
     if (!bytes) return say("A file could not be opened. If it has been changed or moved, choose it again.", true);
     window.ngramTexts.giving = {
       id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
+      slot: data.purpose === "compare" ? "writers" : "own",
       purpose: data.purpose,
-      files: files.map((file) => ({ name: file.name, size: file.size, heldout: heldout.includes(file) })),
+      files: files.map((file) => ({ name: file.name, size: file.size, column: file.column, heldout: heldout.includes(file) })),
       bytes,
       progressed: (share) => say(share < 1 ? `Sending… ${Math.floor(100 * share)}%` : "Counting…"),
       ended: (state) => {
@@ -56,9 +68,10 @@ export default function ({ data, parentElement }) {
   const name = `${data.purpose} ${data.text}`;
   if (!forms.has(name)) forms.set(name, build(data));
   const form = forms.get(name);
+  form.listing = data.listing;
   form.querySelector("button").textContent = data.button;
   if (!parentElement.contains(form)) {
-    parentElement.querySelector("form")?.remove();
+    parentElement.querySelector(".text-form")?.remove();
     parentElement.append(form);
   }
 }

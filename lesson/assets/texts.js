@@ -1,7 +1,7 @@
 // The learner's own text: kept in IndexedDB, and sent in pieces whenever the server lacks it.
-const OWN = "text:own";
+const SLOTS = ["own", "writers"]; // the text to count, and the files of "Who wrote this?"
 const PIECE = 500_000; // bytes; small enough not to hold up a slow connection
-const texts = (window.ngramTexts ??= { kept: null, giving: null });
+const texts = (window.ngramTexts ??= { kept: {}, giving: null });
 
 function inDatabase(mode, act) {
   return new Promise((resolve, reject) => {
@@ -23,26 +23,31 @@ async function keepAcceptedText({ text }) {
   const { giving } = texts;
   if (!giving || giving.id !== text.id || text.state === "receiving") return;
   if (text.state === "accepted") {
-    texts.kept = { id: giving.id, bytes: giving.bytes };
-    await inDatabase("readwrite", (store) => store.put(texts.kept, "own")).catch(block);
+    const kept = (texts.kept[giving.slot] = { id: giving.id, bytes: giving.bytes });
+    await inDatabase("readwrite", (store) => store.put(kept, giving.slot)).catch(block);
   }
   if (text.state !== "asking") texts.giving = null;
   giving.ended(text.state);
 }
 
-async function dropText() {
-  texts.kept = null;
-  await inDatabase("readwrite", (store) => store.delete("own")).catch(() => {});
+async function dropText(slot) {
+  delete texts.kept[slot];
+  await inDatabase("readwrite", (store) => store.delete(slot)).catch(() => {});
 }
+
+texts.stored = async (slot, id) => {
+  if (texts.kept[slot]?.id !== id) {
+    texts.kept[slot] = await inDatabase("readonly", (store) => store.get(slot)).catch(() => null);
+  }
+  return texts.kept[slot]?.id === id ? texts.kept[slot] : null;
+};
 
 async function nextPiece({ id, state, received, wanted }) {
   let text = texts.giving;
   if (!text && wanted) {
-    if (texts.kept?.id !== wanted) {
-      texts.kept = await inDatabase("readonly", (store) => store.get("own")).catch(() => null);
-    }
-    if (texts.kept?.id !== wanted) return { id: wanted, purpose: "missing" };
-    text = { ...texts.kept, purpose: "restore" };
+    const stored = await texts.stored(wanted.slot, wanted.id);
+    if (!stored) return { ...wanted, purpose: "missing" };
+    text = { ...stored, slot: wanted.slot, purpose: "restore" };
   }
   if (!text || (text.id === id && state !== "receiving")) return;
   const offset = text.id === id ? received : 0;
@@ -52,5 +57,5 @@ async function nextPiece({ id, state, received, wanted }) {
     reader.readAsDataURL(piece);
   });
   text.progressed?.((offset + piece.size) / text.bytes.byteLength);
-  return { id: text.id, purpose: text.purpose, files: text.files, offset, data: address.split(",")[1] ?? "" };
+  return { id: text.id, slot: text.slot, purpose: text.purpose, files: text.files, offset, data: address.split(",")[1] ?? "" };
 }

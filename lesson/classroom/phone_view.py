@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from lesson.classroom.guessing import guesses
-from lesson.classroom.tallies import OTHER, Group, tally
+from lesson.classroom.tallies import OTHER, Group, graded_once, tally
 from lesson.pictures.markup import Html, join, small, tag
 from lesson.quiz.export.paper import html_of
-from lesson.quiz.grading import exam_grade, is_readable
+from lesson.quiz.grading import is_readable
 from lesson.quiz.question import ChoiceKey, Key, Markdown, Question, RowKey, numbers_in
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support.errors import quoted
@@ -56,9 +55,8 @@ def of_question(name: str, question: Question) -> Prompt:
         readable = answer.strip("; ") and is_readable(key, answer)
         return "" if readable else "That could not be read. Try a form like 0.25, 1/4 or 25%."
 
-    @lru_cache(maxsize=64)
     def feedback(answer: str) -> str:
-        graded = exam_grade(key, meant(answer))
+        graded = graded_once(key, meant(answer))
         causes = (tag("p", cause.message) for cause in graded.causes[:2])
         verdict = tag(
             f"div.{graded.verdict}",

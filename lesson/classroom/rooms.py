@@ -6,11 +6,14 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 
 from lesson.classroom.phone_view import Prompt
+from lesson.classroom.tallies import Group
 from lesson.support.errors import LessonError
+from lesson.support.memo import remembered
 
 MAX_ROOMS, MAX_PHONES, MAX_ROUNDS = 50, 1_000, 200
 MAX_ANSWER = 100  # characters
@@ -38,10 +41,19 @@ class Round:
     def texts(self) -> list[str]:
         return [text for _, text in list(self.answers.values())]
 
+    def groups(self) -> list[Group]:
+        answers = tuple(self.texts())
+        return self._grouped(answers) if answers else []
+
+    @remembered(1)
+    def _grouped(self, answers: tuple[str, ...]) -> list[Group]:
+        return self.prompt.groups(answers)
+
 
 class Room:
     def __init__(self, code: str) -> None:
         self.code, self.secret = code, secrets.token_urlsafe(16)
+        self.opened = date.today()
         self.phones: dict[str, deque[float]] = {}  # each with the times of its latest answers
         self.rounds: list[Round] = []
         self.prompt = Prompt("", "<h1>Waiting for the lecture</h1>")
@@ -52,6 +64,14 @@ class Room:
 
     def rounds_of(self, name: str) -> list[Round]:
         return [each for each in self.rounds if each.prompt.name == name]
+
+    def tally_rows(self) -> Iterator[list[object]]:
+        for each in list(self.rounds):
+            groups, number = each.groups(), self.rounds_of(each.prompt.name).index(each) + 1
+            for label, times, right in groups:
+                share = round(times / sum(group.answers for group in groups), 4)
+                verdict, revealed = ("yes" if mark else "no" for mark in (right, each.revealed))
+                yield [each.prompt.name, number, label, verdict, times, share, revealed]
 
     def show(self, prompt: Prompt, revealed: bool) -> None:
         """Follow the teacher's slide. Going back leaves revealed answers as they are."""
@@ -121,7 +141,7 @@ class Room:
             revealed, (serial, text) = current.revealed, current.answers.get(phone, (0, ""))
         view |= {"round": current.number, "serial": serial, "answer": text}
         if revealed:
-            return view | {"feedback": prompt.feedback(text)}
+            return view | {"feedback": current.prompt.feedback(text)}
         return view | {"fields": prompt.fields, "choices": prompt.choices}
 
 

@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from lesson.quiz.grading import exam_grade
+from lesson.quiz.grading import Grade, exam_grade
 from lesson.quiz.question import ChoiceKey, Key, NumberKey
 from lesson.quiz.typed_numbers import Unreadable, read_number
 from lesson.support.figures import figure
+from lesson.support.memo import remembered
 
 RIGHT, OTHER = "Right", "Other"
 _UNEXPLAINED = ", for no known reason"
@@ -22,6 +23,12 @@ class Group(NamedTuple):
     label: str
     answers: int
     right: bool = False
+
+
+@remembered(2_000)
+def graded_once(key: Key, answer: str) -> Grade:
+    """A phone's feedback and the teacher's tally both read this."""
+    return exam_grade(key, answer)
 
 
 def tally(key: Key, answers: Iterable[str]) -> list[Group]:
@@ -46,7 +53,7 @@ def tally(key: Key, answers: Iterable[str]) -> list[Group]:
 def _label(key: Key, answer: str) -> str:
     if isinstance(key, ChoiceKey):
         return answer
-    graded = exam_grade(key, answer)
+    graded = graded_once(key, answer)
     if graded.verdict == "correct":
         return RIGHT
     wrong = graded.wrong_cells or [graded]

@@ -35,7 +35,8 @@ def commands(context: click.Context) -> None:
 def run(arguments: list[str] | None) -> None:
     """Bad input exits with 2 and one message."""
     try:
-        commands.main(arguments, "ngram-lesson", standalone_mode=False)
+        # On Windows, click would turn even a quoted --context "*" into the names of files.
+        commands.main(arguments, "ngram-lesson", standalone_mode=False, windows_expand_args=False)
     except click.Abort:
         sys.exit(130)
     except (click.ClickException, LessonError, OSError) as error:

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from lesson.cli.shared import counting_options, describe, json_option, report
+from lesson.cli.shared import counting_options, describe, expanded, json_option, report
 from lesson.corpus.finding import find
 from lesson.experiments.comparing import Result, Rivals, ranked
 from lesson.support import figures
-from lesson.support.errors import quoted
+from lesson.support.errors import isolated, quoted
 from lesson.support.folders import Folders
 
 
 @click.command()
-@click.argument("names", metavar="CORPUS...", nargs=-1, required=True)
+@click.argument("names", metavar="CORPUS...", nargs=-1, required=True, callback=expanded)
 @click.option("--text", "texts", multiple=True, required=True, help="A text; may be repeated.")
 @counting_options
 @json_option
@@ -62,7 +62,7 @@ def compare(
         f"{'undefined' if share is None else figures.percent(share):>9} "
         f"{figures.from_log10(scored.log10_probability):>16} "
         f"{figures.perplexity(scored.perplexity):>11}  "
-        f"{names[model]:{width}}  {quoted(' '.join(text.split()))}"
+        f"{isolated(f'{names[model]:{width}}')}  {quoted(' '.join(text.split()))}"
         for model, text, scored, share in results
     ]
     report(as_json, fields, [*lines, *notes])

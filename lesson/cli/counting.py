@@ -54,7 +54,7 @@ def next_(
         "next": [row._asdict() for row in rows],
     }
     lines = [
-        f"{corpus.summary}. {' '.join(corpus.notes)}",
+        corpus.how_read,
         describe(model, corpus.options),
         *notes,
         f"After {quoted(label(prediction.context))}: count {prediction.context_count:,}, "
@@ -92,8 +92,8 @@ def perplexity(
         notes.extend(f"{path.name}: {note}" for note in how if note not in corpus.notes)
         return encoded
 
-    if text is None and not heldout and not corpus.heldout:
-        text = corpus.source.heldout
+    if text is None and not heldout:
+        text = corpus.example_to_score
     test = text if text is not None else read_file(heldout) if heldout else corpus.heldout
     if test is None:
         raise LessonError("Give a text to score, with --text, --heldout or --hold-out.")

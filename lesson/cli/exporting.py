@@ -1,18 +1,18 @@
 """The commands that write files."""
 
 import os
+import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from lesson.arpa import arpa
-from lesson.cli.shared import counting_options, json_option, reading_options, report
+from lesson.cli.shared import counting_options, expanded, json_option, reading_options, report
 from lesson.corpus.finding import load
 from lesson.support.errors import LessonError
 from lesson.support.folders import Folders
@@ -117,23 +117,27 @@ def _draft_of(path: Path) -> Iterator[Path]:
         yield path  # a pipe or a device is written to, not replaced
         return
     path = Path(os.path.realpath(path))
-    with TemporaryDirectory(prefix=".export-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    # Made beside it as any file is, so that it gets that folder's usual rights.
+    draft = path.with_name(f".export-{secrets.token_hex(8)}")
+    try:
         yield draft
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=_READ)
+@click.argument("names", metavar="FILE...", nargs=-1, required=True, callback=expanded)
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
 @reading_options
 @json_option
-def index(paths: tuple[Path, ...], out: Path, as_json: bool, **options: Any) -> None:
+def index(names: list[str], out: Path, as_json: bool, **options: Any) -> None:
     """Build an index of big texts in the folder --out, or add to the one that is there."""
     from lesson.index.building import build_index
 
+    paths = [Path(os.fsdecode(_READ.convert(name, None, None))) for name in names]
     size = sum(path.stat().st_size for path in paths)
     with click.progressbar(
         length=size, label="Indexing", file=sys.stderr, hidden=not sys.stderr.isatty()

@@ -11,6 +11,7 @@ from lesson.corpus.source import Source
 from lesson.corpus.spelling import written_out
 from lesson.experiments.copying import Copies
 from lesson.sampling import MAX_TOKENS, Sampler
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support import figures
 
 
@@ -36,7 +37,8 @@ def generate(
     **options: Any,
 ) -> None:
     """Let the model write. Here α is 0 unless you give it."""
-    options["alpha"] = options["alpha"] or 0
+    if options["smoothing"] in (None, AddAlpha.name):
+        options["alpha"] = options["alpha"] or 0
     corpus = read_together([source.for_generating() for source in corpora], options, window)
     model = corpus.model()
     seed = secrets.randbelow(10**6) if seed is None else seed

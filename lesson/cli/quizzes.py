@@ -86,16 +86,19 @@ def explain(
         counts = read_table(files.read_plain(Path(name)), vocabulary_size)
         alpha = Options.alpha if options["alpha"] is None else options["alpha"]
         question = table_question(counts, "adjusted" if adjusted else asks, *given, alpha)
-        key, heading = question.key, question.prompt
+        key, heading = question.key, [*question.corpus, question.prompt]
+        notes = list(question.corpus)
     elif adjusted or vocabulary_size:
         raise LessonError("--adjusted and --vocabulary-size go with --table.")
     else:
         corpus = load(name, **options)
         if word is not None and context is None and corpus.options.n != 1:
             raise LessonError("Give the word's --context too.")
-        key, heading = homework_key(corpus, asks, *given), describe(corpus.model(), corpus.options)
+        key, model = homework_key(corpus, asks, *given), corpus.model()
+        heading = [corpus.how_read, describe(model, corpus.options), *model.notes]
+        notes = [*corpus.notes, *model.notes]
     graded = grading.grade(key, answer)
-    lines = [heading, graded.message]
+    lines = [*heading, graded.message]
     for cause in graded.causes:
         lines += [
             cause.message,
@@ -103,7 +106,7 @@ def explain(
         ]
     if graded.verdict == "incorrect" and not graded.causes:
         lines.append(NO_CAUSE)
-    report(as_json, _fields(graded), lines)
+    report(as_json, _fields(graded) | {"notes": notes}, lines)
 
 
 @click.command()
@@ -123,8 +126,10 @@ def check(name: str, quizzes: Path | None, folders: Folders, as_json: bool) -> N
         number = len(lecture.slides)
         report(as_json, {"slides": number}, [f"{name}: {counted(number, 'slide')}, no errors."])
         return
-    number = len(load_quiz(name, folders=folders).questions)
-    report(as_json, {"questions": number}, [f"{name}: {counted(number, 'question')}, no errors."])
+    quiz = load_quiz(name, folders=folders)
+    verdict = f"{name}: {counted(len(quiz.questions), 'question')}, no errors."
+    fields = {"questions": len(quiz.questions), "notes": quiz.readings}
+    report(as_json, fields, [*quiz.readings, verdict])
 
 
 def _switches(cause: "Cause") -> str:

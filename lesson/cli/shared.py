@@ -2,8 +2,10 @@
 
 import json
 import math
+import os
 from collections.abc import Callable, Iterable
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,6 +54,15 @@ def _folders(context: click.Context, option: click.Parameter, folder: Path | Non
     return folders
 
 
+def expanded(context: click.Context, argument: click.Parameter, names: Iterable[str]) -> list[str]:
+    """With each pattern such as *.txt replaced by its files, which Windows' shells do not do."""
+    return [
+        found
+        for name in names
+        for found in ([] if os.path.lexists(name) else sorted(glob(name))) or [name]  # noqa: PTH207
+    ]
+
+
 def _finding_corpora(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(corpora: list[str], column: str | None, folders: Folders, **options: Any) -> None:
@@ -67,7 +78,7 @@ corpora_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 pooling_options = _together(
-    click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True),
+    click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, callback=expanded),
     click.option("--window", type=click.IntRange(min=1), help="Count only the last K tokens."),
     click.option(
         "--min-choices",
@@ -81,6 +92,14 @@ reading_options = _together(
     _switch("keep-case", "Tell capitals from small letters in words."),
     _switch("punctuation", "Keep punctuation marks as tokens among words."),
     _choice("split", "Where sentences end (default: auto)."),
+    click.option(
+        "--remove",
+        multiple=True,
+        callback=lambda context, option, asked: asked or None,
+        metavar="ids|times|tags|REGEX",
+        help="Leave this out of the files: each line's first field, a chat's stamps and names, "
+        "the tags of word/TAG, or what matches. Repeatable.",
+    ),
     click.option("--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file."),
 )
 counting_options = _together(
@@ -115,7 +134,8 @@ counting_options = _together(
 
 def describe(model: Model, options: Options) -> str:
     alpha = f", α = {plain(options.alpha)}" if model.parameter == "alpha" else ""
-    return f"n = {options.n}, {model.name}{alpha}. Convention {model.convention}."
+    heading = f"n = {options.n}, {model.name}{alpha}. Convention {model.convention}."
+    return "\n".join([heading, *model.estimates])
 
 
 def _finite(value: Any) -> Any:

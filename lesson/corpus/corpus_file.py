@@ -1,18 +1,20 @@
 """The file that describes a corpus: where its text is, and the options it opens with."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import reduce
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from lesson.corpus.toml_files import Counting, Versioned, read_toml, validated
 from lesson.support.errors import LessonError
 from lesson.support.folders import stem
 from lesson.text import files, formats
 from lesson.text.files import Document
+from lesson.text.removals import without
 
 
 class CorpusFile(Versioned, Counting):
@@ -25,15 +27,10 @@ class CorpusFile(Versioned, Counting):
     files: list[str] = Field(default=[])  # patterns, relative to this file or to the package
     heldout_files: list[str] = Field(default=[])
     column: str | None = None  # of a table, the one that holds the text
-    remove: str | None = None  # a regular expression for what is not part of the text
 
-    @field_validator("remove")
-    @classmethod
-    def _compiles(cls, pattern: str) -> str:
-        try:
-            return re.compile(pattern).pattern
-        except re.error as error:
-            raise ValueError(f"not a regular expression ({error})") from None
+    def options(self) -> dict[str, Any]:
+        """`remove` is applied as the files are read, and so is no option for other texts."""
+        return super().options() | {"remove": None}
 
 
 def is_corpus_file(keys: Collection[str]) -> bool:
@@ -99,8 +96,10 @@ def documents(
     """The training documents, and those held out."""
 
     def cleaned(document: Document, name: str) -> Document:
-        text = re.sub(described.remove, "", document.text) if described.remove else document.text
-        return replace(document, name=name, text=text)
+        asked = described.remove or ()
+        return replace(
+            document, name=name, text=reduce(without, asked, document.text), removed=asked
+        )
 
     def read(paths: list[Path]) -> list[Document]:
         return [cleaned(files.read(file, column or described.column), stem(file)) for file in paths]

@@ -17,10 +17,11 @@ from lesson.options import Options
 from lesson.smoothing.model import Model
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
-from lesson.text.clutter import Reading
 from lesson.text.files import Document
 from lesson.text.ids import Encoder, File, Text, Vocabulary
-from lesson.text.sentences import END_OF_TEXT, SPLITS, Split
+from lesson.text.reading import Reading
+from lesson.text.removals import note_on
+from lesson.text.sentences import END_OF_TEXT, Split
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,10 @@ class Source:
             if options.min_count > 1 or options.shuffle is not None or hold_out:
                 raise LessonError("An index is counted whole: no word or sentence can be left out.")
             counts, notes = open_index(self.index, options)
+            if not {*map(note_on, options.remove)} <= {*notes}:
+                raise LessonError(
+                    "An index cannot lose any text. Build another with that --remove."
+                )
             return Corpus(self, options, counts, None, notes)
         text, notes = encode(self.documents, options)
         heldout = None
@@ -90,15 +95,24 @@ class Corpus:
         chosen = self.options.changed(**options)
         if chosen.reading != self.options.reading:
             raise LessonError(
-                "Tokens, splitting and min_count are chosen when the corpus is loaded."
+                "Tokens, splitting, remove and min_count are chosen when the corpus is loaded."
             )
         if isinstance(validation, str):
-            validation, _ = self.read_alike([Document("", validation)])
+            validation = Text.of(validation, self.counts.tokenizer, self.counts.parts[0].text.split)
         return chosen.model(self.counts, validation)
 
     def read_alike(self, documents: Sequence[Document]) -> tuple[Text, list[str]]:
         """Other text, cut as the training text was, and notes on how it was read."""
         return encode(documents, self.options.changed(split=self.counts.parts[0].text.split))
+
+    @property
+    def example_to_score(self) -> str | None:
+        """The corpus's own sentence to score. A held-out part takes its place."""
+        return None if self.heldout else self.source.heldout
+
+    @property
+    def how_read(self) -> str:
+        return f"{self.summary}. {' '.join(self.notes)}"
 
     @property
     def convention(self) -> Convention:
@@ -123,7 +137,8 @@ def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[
     parts, sources, notes, length = [], [], [], 0
     splits: Counter[Split] = Counter()
     for document in documents:
-        reading = Reading.of(document.text, options.split, options.tokens)
+        remove = [asked for asked in options.remove if asked not in document.removed]
+        reading = Reading.of(document.text, options.split, options.tokens, remove)
         ids = encoder.encode(reading.sentences(document.text))
         if not len(ids):
             name, unit = document.name or "The text", options.tokenizer.unit
@@ -132,7 +147,7 @@ def encode(documents: Sequence[Document], options: Options) -> tuple[Text, list[
         sources.append(File(length, document.name))
         parts.append(ids)
         length += len(ids)
-        splits[SPLITS[reading.layout]] += len(ids)
+        splits[reading.split] += len(ids)
     [(split, _)] = splits.most_common(1)
     text = Text(options.tokenizer, encoder.vocabulary, np.concatenate(parts), sources, split)
     return text, list(dict.fromkeys(notes))

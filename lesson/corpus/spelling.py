@@ -12,7 +12,7 @@ from lesson.corpus.source import Corpus
 from lesson.counting import ABSENT, Searchable
 from lesson.support.memo import remembered
 from lesson.text.files import Document
-from lesson.text.ids import END, START, Encoder, Ints, Vocabulary
+from lesson.text.ids import END, FIRST_WORD, START, Encoder, Ints, Vocabulary
 from lesson.text.tokens import STOPS, Tokenizer, as_bytes, ends_with_stop, printable
 
 # A form's own spaces tell a dash from a hyphen, and an opening quotation mark from a closing one.
@@ -125,7 +125,8 @@ class Spelling:
 
     def forms(self, tokens: Sequence[str], opens: bool) -> list[str]:
         """`opens` says whether the first token begins a sentence."""
-        ids = [self._tokens.ids([t])[0] if t in self._tokens else ABSENT for t in tokens]
+        numbers = self._tokens.ids(tokens)  # the markers, <unk> too, have no spelling to learn
+        ids = [number if number >= FIRST_WORD else ABSENT for number in numbers]
         padded, forms = [ABSENT, *ids, ABSENT], []
         for place, token in enumerate(tokens):
             before, known, after = padded[place : place + 3]

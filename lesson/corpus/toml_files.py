@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from lesson.conventions import ConventionName, LengthRule, VocabularyRule
 from lesson.smoothing.model import MAX_N, checked_alpha
 from lesson.support.errors import LessonError
 from lesson.text import files
+from lesson.text.removals import checked_removals
 from lesson.text.sentences import Split
 from lesson.text.tokens import Kind
 
@@ -39,6 +40,7 @@ class Counting(Strict):
     keep_case: bool | None = None
     punctuation: bool | None = None
     split: Split | None = None
+    remove: Annotated[tuple[str, ...], BeforeValidator(checked_removals)] | None = None
     convention: ConventionName | None = None
     start: bool | None = None
     end: bool | None = None

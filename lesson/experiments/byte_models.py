@@ -14,6 +14,7 @@ from lesson.neural import NeuralModel
 from lesson.scoring import score
 from lesson.smoothing.model import Model
 from lesson.smoothing.modified_kneser_ney import ModifiedKneserNey
+from lesson.support.memo import remembered
 from lesson.text.ids import END, FIRST_WORD, START, Floats, Text, Vocabulary
 from lesson.text.tokens import Tokenizer
 
@@ -35,6 +36,7 @@ def count_bytes(training: bytes) -> Counts:
     return Counts(_as_text(training))
 
 
+@remembered()
 def byte_model(counts: Counts, n: int) -> Model:
     return ModifiedKneserNey(counts, n, PRESETS["wiki"])  # no markers, and no <unk>
 

@@ -39,7 +39,12 @@ class Rivals:
         agreed, notes = _agreed(sources, changes)
         readings = [
             # A word is rare if it is rare in all together, so that <unk> means one thing.
-            replace(agreed, split=own.split, min_count=agreed.min_count if source.index else 1)
+            replace(
+                agreed,
+                split=own.split,
+                remove=own.remove,
+                min_count=agreed.min_count if source.index else 1,
+            )
             for source in sources
             for own in [source.options.changed(**changes)]
         ]

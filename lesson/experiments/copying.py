@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lesson.conventions import PRESETS
 from lesson.counting import Searchable
-from lesson.sampling import Sampler
+from lesson.sampling import Sampler, line_end
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Tuning
 from lesson.support.memo import remembered
@@ -28,10 +28,11 @@ class Copies:
     """
 
     reach: list[int]  # from each token, the length of the longest run that the corpus holds
+    new_ngrams: list[bool]  # for each 4-gram within a line, whether the corpus lacks it
 
     @staticmethod
     def of(counts: Searchable, tokens: Sequence[str]) -> Copies:
-        ids, reach, stop = counts.vocabulary.ids(tokens), [], 0
+        ids, reach, stop = counts.exact_ids(tokens), [], 0
         for start in range(len(ids)):
             stop = max(start, stop)  # a copy without its first token is still a copy
             if stop < len(ids):
@@ -39,16 +40,17 @@ class Copies:
                 while stop < len(ids) and (match := match.then(ids[stop])).count:
                     stop += 1
             reach.append(stop - start)
-        return Copies(reach)
+        new_line = line_end(counts)
+        new = [
+            length < NOVELTY_N
+            for start, length in enumerate(reach[: 1 - NOVELTY_N])
+            if new_line not in tokens[start : start + NOVELTY_N]
+        ]
+        return Copies(reach, new)
 
     @property
     def longest(self) -> int:
         return max(self.reach, default=0)
-
-    @property
-    def new_ngrams(self) -> list[bool]:
-        """For each 4-gram, whether the corpus lacks it."""
-        return [length < NOVELTY_N for length in self.reach[: 1 - NOVELTY_N]]
 
     @property
     def new_share(self) -> float | None:

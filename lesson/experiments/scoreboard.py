@@ -11,6 +11,7 @@ from lesson.options import Options
 from lesson.scoring import score
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
+from lesson.smoothing.recursion import Recursive
 from lesson.support.figures import plain
 from lesson.support.frames import Rows
 from lesson.support.memo import remembered
@@ -52,7 +53,10 @@ def _entry(training: Counts, heldout: Text, options: Options, title: str, n: int
     if title == TUNED:
         alpha = best_trial(Split(training, heldout).alpha_trials(n, options.full_convention)).alpha
         notes = [f"α = {plain(alpha)}, the best on validation text."]
-    options = options.changed(n=n, alpha=alpha, smoothing=OTHERS.get(title, AddAlpha.name))
+    options = options.changed(n=n, alpha=alpha or 1, smoothing=OTHERS.get(title, AddAlpha.name))
     scored = score(options.model(training), heldout)
     figures = scored.perplexity, scored.perplexity_known, scored.length, scored.unknown
-    return Entry(title, n, alpha, *figures, notes or scored.model.notes)
+    model = scored.model
+    if isinstance(model, Recursive) and model.parameter == "discount":
+        notes = [f"The discount is fixed at {plain(model.discount)}."]
+    return Entry(title, n, alpha, *figures, [*notes, *model.estimates, *model.notes])

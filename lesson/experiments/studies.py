@@ -234,6 +234,8 @@ class Habit(NamedTuple):
 def habits(counts: Searchable, limit: int = 6) -> tuple[list[Habit], Habit]:
     """Frequent words that follow the fewest others, and one no commoner that follows the most."""
     tables = tables_of(counts)
+    if not counts.vocabulary.words:
+        raise LessonError("Every word has become <unk>, so none can be compared. Keep rarer words.")
     occurrences, different = tables.table(1).counts, tables.continuations(1, True, True)
     frequent = FIRST_WORD + np.argsort(-occurrences[FIRST_WORD:], kind="stable")[:1000]
     bigrams = tables.table(2)

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import lzma
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from lesson.corpus.source import Source
 from lesson.counting import Counts
 from lesson.experiments.byte_models import byte_bits, byte_model
+from lesson.experiments.primed_xz import PrimedXz
 from lesson.neural import NeuralModel, Progress, silently
 from lesson.support.errors import LessonError
 from lesson.support.memo import remembered
@@ -89,21 +89,15 @@ def own_trial(source: Source) -> Trial:
     return Trial(training.removesuffix(heldout), heldout, "the corpus's end")
 
 
-def _packed_size(data: bytes, reach: int) -> int:
-    filters = [{"id": lzma.FILTER_LZMA2, "dict_size": reach}]
-    return len(lzma.compress(data, lzma.FORMAT_RAW, filters=filters))
-
-
 @remembered(1)
-def _packed_once(counts: Counts, training: bytes, reach: int) -> int:
-    return _packed_size(training, reach)
+def _primed(counts: Counts, training: bytes, reach: int) -> PrimedXz:
+    """It lasts as long as the counts of the same text."""
+    return PrimedXz(training, reach)
 
 
 def _xz_bits(trial: Trial, counts: Counts) -> float:
-    """How much the packed training text grows when the held-out text is put after it."""
     reach = len(trial.training) + max(SAMPLE, len(trial.heldout))
-    before = _packed_once(counts, trial.training, reach)
-    return 8 * max(1, _packed_size(trial.training + trial.heldout, reach) - before)
+    return 8 * _primed(counts, trial.training, reach).extra_bytes(trial.heldout)
 
 
 def measurements(trial: Trial, counts: Counts) -> list[Callable[[], Row]]:

@@ -21,7 +21,7 @@ from lesson.index.streaming import stream_sentences
 from lesson.options import READING, Options
 from lesson.support.errors import LessonError
 from lesson.text.ids import START, Encoder, Ints, Vocabulary
-from lesson.text.sentences import SPLITS, Split
+from lesson.text.sentences import Split
 
 SHARD_TOKENS = 32_000_000  # sorting takes about 35 bytes a token
 
@@ -54,7 +54,7 @@ def _add(
     paths: Sequence[Path], folder: Path, changes: dict[str, Any], advance: Callable[[int], None]
 ) -> list[Path]:
     changes = dict(changes)
-    column = changes.pop("column", None)
+    column, remove = changes.pop("column", None), changes.pop("remove", None)
     if (folder / NAME).exists():
         manifest = Manifest.load(folder)
         vocabulary = open_index(folder, manifest.options.changed(**changes))[0].vocabulary
@@ -71,7 +71,7 @@ def _add(
                 skipped.append(path)
                 advance(path.stat().st_size)
             else:
-                writer.add(path, column, advance)
+                writer.add(path, manifest.options.changed(remove=remove), column, advance)
                 manifest.digests.append(digest)
         writer.commit()
     finally:
@@ -88,10 +88,11 @@ class _Writer:
         self.splits: Counter[Split] = Counter()  # the tokens that were cut each way
         self.notes: dict[str, None] = {}
 
-    def add(self, path: Path, column: str | None, advance: Callable[[int], None]) -> None:
-        options, sentences = self.manifest.options, 0
-        encoder = Encoder(options.tokenizer, self.vocabulary)
-        for block, layout, notes in stream_sentences(path, options, column, advance):
+    def add(
+        self, path: Path, options: Options, column: str | None, advance: Callable[[int], None]
+    ) -> None:
+        encoder, sentences = Encoder(options.tokenizer, self.vocabulary), 0
+        for block, split, notes in stream_sentences(path, options, column, advance):
             ids = encoder.encode(block)
             if len(encoder) > 1_000_000:
                 encoder.clear()
@@ -103,7 +104,7 @@ class _Writer:
                 self.sources.append((self.length, path.name, sentences))
             self.waiting.append(ids)
             self.length += len(ids)
-            self.splits[SPLITS[layout]] += len(ids)
+            self.splits[split] += len(ids)
             self.notes |= dict.fromkeys(notes)
             sentences += int(np.count_nonzero(ids == START))
         if not sentences:

@@ -6,8 +6,8 @@ from pathlib import Path
 from lesson.options import Options
 from lesson.support.errors import LessonError
 from lesson.text import files
-from lesson.text.clutter import Reading, open_licence
-from lesson.text.sentences import END_OF_TEXT, Layout
+from lesson.text.reading import Reading, open_licence
+from lesson.text.sentences import END_OF_TEXT, Layout, Split
 
 BLOCK = 8_000_000  # characters
 MAX_UNBROKEN = 100_000_000
@@ -15,8 +15,8 @@ MAX_UNBROKEN = 100_000_000
 
 def stream_sentences(
     path: Path, options: Options, column: str | None, advance: Callable[[int], None]
-) -> Iterator[tuple[Iterator[str], Layout, list[str]]]:
-    """The sentences of each block, with the file's layout and the notes on how it is read.
+) -> Iterator[tuple[Iterator[str], Split, list[str]]]:
+    """The sentences of each block, with how the file is cut and the notes on how it is read.
 
     `advance` is told how many bytes have been dealt with.
     """
@@ -29,9 +29,9 @@ def stream_sentences(
     ):
         for block in _blocks(pieces):
             text = carried + block
-            reading = reading or Reading.of(text, options.split, options.tokens)
+            reading = reading or Reading.of(text, options.split, options.tokens, options.remove)
             cut = _last_break(text, reading.layout) if len(block) == BLOCK else len(text)
-            yield reading.sentences(text[:cut], continued), reading.layout, reading.notes + notes
+            yield reading.sentences(text[:cut], continued), reading.split, reading.notes + notes
             advance(raw.tell() - done)
             carried, done, continued = text[cut:], raw.tell(), continued or cut > 0
             if len(carried) > MAX_UNBROKEN:

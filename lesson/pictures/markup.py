@@ -60,6 +60,13 @@ def folded(summary: str, *children: object) -> Html:
     return tag("details", tag("summary", summary), *children)
 
 
+def copyable(code: str) -> Html:
+    """With a button that page.js answers."""
+    return join(
+        [tag("pre.copyable", tag("code", code)), tag("button.plain.copy-it", "Copy", type="button")]
+    )
+
+
 def action(name: str, *children: object, changes: Mapping[str, str | None], **more: object) -> Html:
     """A button that changes settings on the page. None returns one to its default."""
     spelt = json.dumps(changes).replace("<", "\\u003c").replace(">", "\\u003e")

@@ -10,6 +10,7 @@ from lesson.experiments.comparing import shares
 from lesson.pictures import bars, markup
 from lesson.pictures.markup import Html, join, tag
 from lesson.support import figures
+from lesson.support.errors import isolated
 from lesson.text.ids import Floats
 from lesson.text.tokens import visible
 
@@ -34,9 +35,9 @@ class Duel:
     """The two likeliest writers, in their given order, so that each keeps its side."""
 
     def __init__(self, names: Sequence[str], evidence: Evidence) -> None:
-        self.everyone, self.evidence = names, evidence
+        self.everyone, self.evidence = list(map(isolated, names)), evidence
         self.pair = first, second = sorted(evidence.ranking[:2])
-        self.names = names[first], names[second]
+        self.names = self.everyone[first], self.everyone[second]
         self.leans: Floats = evidence.log10s[first] - evidence.log10s[second]
         self.running = np.cumsum(self.leans)
         self.unknown = set(evidence.unknown.tolist())

@@ -37,7 +37,7 @@ def widget_file(corpus: Corpus, context: str | None = None, text: str | None = N
     alphas = tuple(sorted({*ALPHAS, options.alpha}))
     labels, first = list(map(plain, alphas)), alphas.index(options.alpha)
     context = corpus.source.context if context is None else context
-    text = (corpus.source.heldout if text is None else text) or None
+    text = ((corpus.example_to_score or "") if text is None else text).strip()
     orders = []
     for n in range(1, max(5, options.fixed_n or 0) + 1):
         model = options.changed(n=n, alpha=1).add_alpha(counts)

@@ -8,8 +8,8 @@ from lesson.pictures.live import live, only
 from lesson.pictures.markup import Html, join, small, tag
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.support import figures
-from lesson.support.errors import quoted
-from lesson.text.tokens import Tokenizer, visible
+from lesson.support.errors import isolated, quoted
+from lesson.text.tokens import MARKERS, Tokenizer, visible
 
 SMALL_CORPUS = 120  # tokens; up to here the whole corpus is shown
 _PLACES = 5
@@ -40,10 +40,14 @@ def fraction(ratio: Ratio, tokenizer: Tokenizer, alphas: Sequence[float]) -> Htm
 
 def marked(place: Place, tokenizer: Tokenizer) -> Html:
     gap = " " if tokenizer.spaced else ""
-    before, found, after = map(tokenizer.label, place[1:])
-    return join(
-        [before, gap, tag("mark", found), gap, after, " ", tag("span.small", f"({place.where})")]
-    )
+    before, found, after = (join(map(_token, tokens), gap) for tokens in place[1:])
+    line = tag("bdi", before, gap, tag("mark", found), gap, after)
+    return join([line, " ", tag("span.small", f"({isolated(place.where)})")])
+
+
+def _token(token: str) -> Html:
+    """A marker is isolated, so that a line of Hebrew that opens with one still runs leftwards."""
+    return tag("bdi", token) if token in MARKERS else join([visible(token)])
 
 
 def counted_places(model: AddAlpha, ratio: Ratio) -> Html:
@@ -89,7 +93,7 @@ def corpus_lines(model: AddAlpha, ratio: Ratio | None = None) -> Html:
                 highlighted.update(range(start, after + 1))
 
     def shown(position: int) -> Html:
-        text = join([visible(counts.vocabulary.tokens[ids[position]])])
+        text = _token(counts.vocabulary.tokens[ids[position]])
         text = tag("u", text) if position in underlined else text
         return tag("mark", text) if position in highlighted else text
 

@@ -6,6 +6,7 @@ from lesson.experiments.byte_models import Word
 from lesson.experiments.yardstick import Row, Trial
 from lesson.pictures import bars
 from lesson.pictures.markup import Html, folded, join, small, table, tag
+from lesson.support.errors import quoted
 from lesson.support.figures import figure, probability
 from lesson.text.tokens import visible
 
@@ -30,6 +31,22 @@ def chart(trial: Trial, rows: list[Row]) -> Html:
     key = {row.kind: _KINDS[row.kind] for row in rows}
     heading = tag("p.title", tag("b", title), tag("span", "Shorter is better."))
     return join([heading, bars.chart(title, drawn, top, key.items())])
+
+
+def verdict(rows: list[Row]) -> Html:
+    """Who did best on this very text: on a repetitive one, a compressor can."""
+    compressor, ngram = (
+        min((row for row in rows if row.kind == kind), key=lambda row: row.bits)
+        for kind in ("baseline", "ngram")
+    )
+    said = f"On this text, no n-gram beats {quoted(compressor.name)}."
+    if ngram.bits < compressor.bits:
+        said = "On this text, counting short runs of bytes beats the compressors."
+    for row in rows:
+        if row.kind == "neural":
+            best = row.bits < min(ngram.bits, compressor.bits)
+            said += f" The neural model {'does best of all' if best else 'does not win'}."
+    return tag("p", said)
 
 
 def working(trial: Trial, rows: list[Row]) -> Html:

@@ -24,6 +24,7 @@ _PAIR = re.compile(
 )
 _TOTALS = re.compile(r"(unigrams?|totals?|counts?|sum|freq(uency)?|(c|count)\((w|h).*\)):?", re.I)
 _TWO_WORD_TOTALS = re.compile(r"\b(unigram|row|word|total)[ _](count|total|frequency)s?\b", re.I)
+_MARKER = re.compile(r"(?:\\?[<⟨〈]|&lt;) ?([/\\]?) ?s ?(?:\\?[>⟩〉]|&gt;)", re.I)
 _CAPTION = re.compile(r"\W*(Table|Figure|Fig\.|Exercise|Question) \d[\d.]*([:.]? \D.*|[:.,]*)")
 
 
@@ -71,7 +72,7 @@ unigrams={'a': 5, 'b': 3}, vocabulary_size=9)
     """
     if len(text) > MAX_CHARACTERS:
         raise LessonError(f"The table has over {MAX_CHARACTERS:,} characters. Leave out some rows.")
-    text = unicodedata.normalize("NFKC", text).lstrip("\ufeff")
+    text = with_plain_markers(unicodedata.normalize("NFKC", text).lstrip("\ufeff"))
     sizes = {int(found[:20].replace(",", "")) for found in _SIZE.findall(text)}
     sizes |= set() if vocabulary_size is None else {vocabulary_size}
     blocks = list(_blocks(text, sizes))
@@ -94,6 +95,16 @@ unigrams={'a': 5, 'b': 3}, vocabulary_size=9)
         given = " and as ".join(f"{size:,}" for size in sorted(sizes))
         raise LessonError(f"|V| is given as {given}. Keep one.")
     return _checked(bigrams, listed, min(sizes, default=None))
+
+
+def with_plain_markers(text: str) -> str:
+    """Without the backticks and escapes that Markdown and HTML need around a marker.
+
+    >>> with_plain_markers(r"`<s>` \\<S\\> &lt;/s&gt; <\\s> `a`")
+    '<s> <s> </s> </s> a'
+    """
+    text = re.sub(r"`([^`\s]+)`", r"\1", text)
+    return _MARKER.sub(lambda found: END_MARKER if found[1] else START_MARKER, text)
 
 
 def _names_totals(label: str) -> bool:

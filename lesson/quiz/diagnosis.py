@@ -11,6 +11,7 @@ from lesson.quiz.other_conventions import under_other_conventions
 from lesson.quiz.question import REMOTE, UNCOMMON, NumberKey, Slip
 from lesson.quiz.typed_numbers import TypedNumber
 from lesson.support.figures import decimal, to_places
+from lesson.support.memo import remembered
 
 _MOST = 6
 _CUT_OFF = "That looks cut off, not rounded: when the next digit is 5 or more, round up."
@@ -30,14 +31,18 @@ def mistakes_of(key: NumberKey) -> Iterator[Slip]:
         yield from slips_in(key.working)
 
 
-def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> Iterator[Slip]:
+@remembered()
+def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> list[Slip]:
     """Every known number that is not the key: mistakes first, then other conventions."""
     work = key.working
     others = (*under_other_conventions(work, rarest), *logarithms(work)) if work else ()
-    for slip in (*mistakes_of(key), *others):
-        wrong = math.isfinite(slip.value) and not math.isclose(slip.value, key.value)
-        if wrong and slip.rarity <= rarest:
-            yield slip
+    return [
+        slip
+        for slip in (*mistakes_of(key), *others)
+        if math.isfinite(slip.value)
+        and not math.isclose(slip.value, key.value)
+        and slip.rarity <= rarest
+    ]
 
 
 def diagnose(key: NumberKey, typed: TypedNumber, exactly: bool = False) -> list[Cause]:
@@ -45,7 +50,10 @@ def diagnose(key: NumberKey, typed: TypedNumber, exactly: bool = False) -> list[
     # The more candidates, the more match by chance: a remote one needs a number too exact for that.
     telling = typed.places is None or typed.figures >= (3 if key.from_elsewhere else 4)
     candidates = wrong_answers(key, REMOTE if telling else UNCOMMON)
-    fitting = [slip for slip in candidates if _fits(key, typed, slip.value)]
+    # No rounding that fits halves or doubles a number, and this is far quicker than `_fits`.
+    low, high = sorted((float(typed.value) / 2, float(typed.value) * 2))
+    near = [slip for slip in candidates if low <= slip.value <= high or not typed.value]
+    fitting = [slip for slip in near if _fits(key, typed, slip.value)]
     exact = [slip for slip in fitting if _equal(typed.value, slip.value)]
     if exactly or (exact and typed.figures == 1):
         fitting = exact

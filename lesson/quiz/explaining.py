@@ -99,7 +99,7 @@ def homework_solution(corpus: Corpus, asks: Asks, context: str, word: str, text:
         if asks == "probability"
         else score(model, text).tokens()
     )
-    steps = [model.explanation]
+    steps = [model.explanation, *model.estimates]
     for before, token in asked:
         steps += (
             f"{p_of(token, step.context, tokenizer)} = {step.arithmetic}."

@@ -1,8 +1,8 @@
 """Find a quiz file and turn it into questions, or into a list of everything wrong with it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from lesson.quiz.solving.wording import in_field
 from lesson.quiz.templates import generate
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OURS, Folders
+from lesson.support.memo import remembered
 from lesson.text.files import Document
 
 _OF_CORPUS_TEXT = Options(convention="textbook")
@@ -32,6 +33,7 @@ class Quiz:
     description: Markdown
     on_lesson_page: bool
     questions: list[Question]
+    readings: Sequence[str] = ()  # how each of its corpora was read
 
 
 def quiz_files(folders: Folders = OURS) -> dict[str, Path]:
@@ -86,13 +88,16 @@ def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
         header = validated(schema.QuizFile, data | apart, path.name)
     except Problems as error:
         problems += error.problems
-    reader = _corpus_reader(path, folders)
+    reader = _reader_of(stamps, folders)
     for number, entry in enumerate(entries, 1):
         where = f"{path.name}, question {number}"
         try:
             spec = _spec(entry, where)
             if header:
-                question = _question(spec, header, reader, variant)
+                if variant and not isinstance(spec, schema.Template):  # it is the same in all
+                    question = _load(stamps, 0, folders).questions[number - 1]
+                else:
+                    question = _question(spec, header, reader, variant)
                 questions.append(replace(question, id=spec.id or str(number)))
                 if [other.id for other in questions].count(questions[-1].id) > 1:
                     raise LessonError("field id: an earlier question has it too. Rename one.")
@@ -103,7 +108,7 @@ def _load(stamps: tuple[Stamp, ...], variant: int, folders: Folders) -> Quiz:
     if problems or not header:
         raise Problems(problems)
     title, description = Markdown(header.title), Markdown(header.description)
-    return Quiz(path.stem, title, description, header.on_lesson_page, questions)
+    return Quiz(path.stem, title, description, header.on_lesson_page, questions, reader.readings)
 
 
 def _spec(entry: dict[str, Any], where: str) -> schema.Spec | schema.Template:
@@ -115,11 +120,46 @@ def _spec(entry: dict[str, Any], where: str) -> schema.Spec | schema.Template:
     return validated(KINDS[kind], fields, where)
 
 
-Reader = Callable[[schema.Setting, schema.Setting], Corpus | None]
+class _Reader:
+    """Reads each corpus of one quiz once, however many questions and variants use it."""
+
+    def __init__(self, folder: Path, folders: Folders) -> None:
+        self.folder, self.folders = folder, folders
+        self.readings: list[str] = []
+
+    @remembered()
+    def _source(self, name: str | None, text: str | None) -> Source:
+        if name is None:
+            return Source("quiz", [Document("", text or "")], options=_OF_CORPUS_TEXT)
+        named = name in self.folders.corpus_files()
+        return find(name if named else self.folder / name, folders=self.folders)
+
+    @remembered()
+    def _counted(self, source: Source, reading: Options) -> Corpus:
+        corpus = source.read(reading)
+        self.readings.append(f"{source.name}: {corpus.how_read}")
+        return corpus
+
+    def __call__(self, quiz: schema.Setting, question: schema.Setting) -> Corpus | None:
+        chosen = question if question.corpus or question.corpus_text else quiz
+        if not (chosen.corpus or chosen.corpus_text):
+            return None
+        with in_field("corpus"):
+            if chosen.corpus and chosen.corpus_text:
+                raise LessonError("it cannot go with corpus_text. Keep one.")
+            source = self._source(chosen.corpus, chosen.corpus_text)
+            options = source.options.changed(alpha=0).changed(**quiz.options())
+            options = options.changed(**question.options())
+            return replace(self._counted(source, options.reading), options=options)
+
+
+@lru_cache(maxsize=8)
+def _reader_of(stamps: tuple[Stamp, ...], folders: Folders) -> _Reader:
+    return _Reader(stamps[0].path.parent, folders)
 
 
 def _question(
-    spec: schema.Spec | schema.Template, header: schema.QuizFile, read: Reader, variant: int
+    spec: schema.Spec | schema.Template, header: schema.QuizFile, read: _Reader, variant: int
 ) -> Question:
     if isinstance(spec, schema.Template):
         own = read(header, header) if spec.corpus == "quiz" else None
@@ -132,30 +172,3 @@ def _question(
     if isinstance(key, NumberKey) and key.value and not key.rounded(key.value):
         raise LessonError("field decimals: the key would round to 0. Raise it, or remove it.")
     return question
-
-
-def _corpus_reader(quiz_path: Path, folders: Folders) -> Reader:
-    """Reads each corpus of one quiz once, however many questions use it."""
-
-    @cache
-    def source(name: str | None, text: str | None) -> Source:
-        if name is None:
-            return Source("quiz", [Document("", text or "")], options=_OF_CORPUS_TEXT)
-        named = name in folders.corpus_files()
-        return find(name if named else quiz_path.parent / name, folders=folders)
-
-    counted = cache(Source.read)
-
-    def read(quiz: schema.Setting, question: schema.Setting) -> Corpus | None:
-        chosen = question if question.corpus or question.corpus_text else quiz
-        if not (chosen.corpus or chosen.corpus_text):
-            return None
-        with in_field("corpus"):
-            if chosen.corpus and chosen.corpus_text:
-                raise LessonError("it cannot go with corpus_text. Keep one.")
-            origin = source(chosen.corpus, chosen.corpus_text)
-            options = origin.options.changed(alpha=0).changed(**quiz.options())
-            options = options.changed(**question.options())
-            return replace(counted(origin, options.reading), options=options)
-
-    return read

@@ -98,7 +98,7 @@ def under_other_conventions(work: Working, rarest: int) -> Iterator[Slip]:
         factors = other.factors
         if model := other.model:
             size, known = theirs.vocabulary_size(model.words), model.counts.vocabulary
-            if not (model.alpha or all(ratio.context_count for ratio in other.ratios)):
+            if not (model.alpha * size or all(ratio.context_count for ratio in other.ratios)):
                 return None
             factors = [
                 add_alpha(r.count, r.context_count, model.alpha, size)

@@ -11,7 +11,7 @@ from typing import Literal
 from lesson.conventions import PRESETS, Convention
 from lesson.scoring import perplexity_of
 from lesson.smoothing.add_alpha import AddAlpha, Ratio
-from lesson.support.errors import LessonError
+from lesson.support.errors import LessonError, isolated
 from lesson.support.figures import Number, decimal, figure, to_figures, to_places
 
 FIGURES = 3
@@ -173,4 +173,4 @@ class Question:
 
     @property
     def marked_corpus(self) -> list[str]:
-        return [line.join(self.markers) for line in self.corpus]
+        return [isolated(line.join(self.markers)) for line in self.corpus]

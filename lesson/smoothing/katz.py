@@ -5,12 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from lesson.smoothing.recursion import Level, Recursive
+from lesson.smoothing.recursion import USUAL_DISCOUNT, Level, Recursive
 from lesson.support.figures import figure
 from lesson.text.ids import Floats, Ints
 
 RELIABLE_ABOVE = 5  # Katz's k
-FALLBACK_DISCOUNT = 0.75
 
 
 def counts_of_counts(counts: Ints, highest: int) -> list[int]:
@@ -66,15 +65,27 @@ class Katz(Recursive):
     def _estimate(self, n: int, counts: Ints) -> Floats:
         having = counts_of_counts(counts, RELIABLE_ABOVE + 1)
         discounts, undefined = np.zeros(RELIABLE_ABOVE + 2), []
+        listed = ", ".join(f"N({c}) = {having[c]:,}" for c in range(1, len(having)))
+        spared = f"6 × {having[6]:,} / {having[1]:,}"
+        self.estimates += [
+            f"N(c) different {n}-grams have the count c: {listed}. A count c gives up "
+            f"(c − c*) / (1 − A), where c* = (c + 1) × N(c + 1) / N(c), and A = 6 × N(6) / N(1)."
+        ]
         for count in range(1, RELIABLE_ABOVE + 1):
             kept = _kept(count, having)
-            discounts[count] = FALLBACK_DISCOUNT if kept is None else count - kept
+            discounts[count] = USUAL_DISCOUNT if kept is None else count - kept
             if kept is None and having[count]:
                 undefined.append(str(count))
+            elif kept is not None:
+                adjusted = f"{count + 1} × {having[count + 1]:,} / {having[count]:,}"
+                self.estimates.append(
+                    f"d({count}) = ({count} − {adjusted}) / (1 − {spared}) = "
+                    f"{figure(discounts[count], 4)}"
+                )
         if undefined:
             self.notes.append(
                 f"Good-Turing gives no usable discount for {n}-grams with a count of "
-                f"{' or '.join(undefined)}, so {FALLBACK_DISCOUNT} is taken from those."
+                f"{' or '.join(undefined)}, so {USUAL_DISCOUNT} is taken from those."
             )
         return discounts
 

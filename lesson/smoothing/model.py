@@ -37,7 +37,7 @@ class Tuning(NamedTuple):
     """A method reads the one of these that its `parameter` names."""
 
     alpha: float = 1
-    discount: float = 0.75
+    discount: float | None = None  # None is the usual one
     weights: Sequence[float] | None = None
     validation: Text | None = None  # to fit the weights on, if none are given
 
@@ -160,7 +160,10 @@ class Model(ABC):
         self.extra_ends = counts.sentence_count * max(0, self.end_markers - 1)
         self.words = len(counts.vocabulary) - FIRST_WORD
         self.vocabulary_size = convention.vocabulary_size(self.words)
-        self.notes: list[str] = []  # what a reader of this model's figures should know
+        if not self.vocabulary_size:
+            raise LessonError("Every word has become <unk>, so |V| is 0. Keep the rarer words too.")
+        self.notes = list(self._unused_tuning())  # what a reader of its figures should know
+        self.estimates: list[str] = []  # how its discounts were worked out, if they were
         if n and not counts.on_disk:
             longest = max(int(part.text.lengths.max()) for part in counts.parts)
             longest += starts + self.end_markers - 2
@@ -171,6 +174,12 @@ class Model(ABC):
                 )
 
         self.build()
+
+    def _unused_tuning(self) -> Iterator[str]:
+        for name, value in self.tuning._asdict().items():
+            used = self.parameter == ("weights" if name == "validation" else name)
+            if not used and value != Tuning._field_defaults[name]:
+                yield f"{self.title} takes no {name}, so what was given for it was not used."
 
     @abstractmethod
     def build(self) -> None:

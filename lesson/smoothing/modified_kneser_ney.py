@@ -3,6 +3,7 @@
 import numpy as np
 
 from lesson.smoothing.kneser_ney import KneserNey
+from lesson.support.figures import figure
 from lesson.text.ids import Ints
 
 FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
@@ -25,12 +26,23 @@ class ModifiedKneserNey(KneserNey):
 
     def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
         t = [0, *(int(np.count_nonzero(counts == j)) for j in (1, 2, 3, 4))]
+        listed = ", ".join(f"N({j}) = {t[j]:,}" for j in (1, 2, 3, 4))
+        self.estimates += [
+            f"N(c) different {n}-grams have the {'' if n == self.n else 'continuation '}count c: "
+            f"{listed}. A count c gives up c − (c + 1) × Y × N(c + 1) / N(c), where "
+            "Y = N(1) / (N(1) + 2 × N(2)). Counts above 3 give up what 3 does."
+        ]
         if t[1] and t[2] and t[3]:
             # One division of whole numbers, so that an estimate of exactly 0 is in range.
             discounts = tuple(
                 j - (j + 1) * t[1] * t[j + 1] / ((t[1] + 2 * t[2]) * t[j]) for j in (1, 2, 3)
             )
             if min(discounts) >= 0:
+                y = f"{t[1]:,} / {t[1] + 2 * t[2]:,}"
+                self.estimates += (
+                    f"d({j}) = {j} − {j + 1} × {y} × {t[j + 1]:,} / {t[j]:,} = {figure(d, 4)}"
+                    for j, d in enumerate(discounts, 1)
+                )
                 if not t[4]:
                     self.notes.append(
                         f"No {n}-gram has a count of exactly 4, so the estimated discount for "

@@ -25,6 +25,8 @@ from lesson.support.errors import LessonError
 from lesson.tables import tables_of
 from lesson.text.ids import END, START, Floats, Ints, Text
 
+USUAL_DISCOUNT = 0.75
+
 
 @dataclass(frozen=True)
 class Level:
@@ -94,7 +96,8 @@ class Recursive(Model):
 
     @cached_property
     def discount(self) -> float:
-        if not 0 < (discount := self.tuning.discount) < 1:
+        discount = USUAL_DISCOUNT if self.tuning.discount is None else self.tuning.discount
+        if not 0 < discount < 1:
             raise LessonError(f"The discount must be above 0 and below 1; not {discount}.")
         return discount
 

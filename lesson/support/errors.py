@@ -1,4 +1,12 @@
-"""The one exception that users are meant to read."""
+"""The one exception that users are meant to read, and their own words inside a message."""
+
+import re
+
+# Hebrew, Arabic and their neighbours, and the controls that turn text around.
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
+    "\u200f\u202b\u202e\u2067]"
+)
 
 
 class LessonError(ValueError):
@@ -7,4 +15,15 @@ class LessonError(ValueError):
 
 def quoted(text: str, limit: int = 60) -> str:
     """Someone's text, shortened to fit in a message."""
-    return f"“{text if len(text) <= limit else text[:limit] + '…'}”"
+    return f"“{isolated(text if len(text) <= limit else text[:limit] + '…')}”"
+
+
+def isolated(text: str) -> str:
+    """Someone's text, fenced off so that its direction cannot reorder what stands around it.
+
+    Without the invisible fences, two Hebrew words in P(w | h) would be displayed as P(h | w).
+    """
+    if not _RIGHT_TO_LEFT.search(text):
+        return text
+    # The Latin letters of a marker must not decide the direction of the words beside it.
+    return "\u2068{}\u2069".format(re.sub("</?s>|<unk>", "\u2066\\g<0>\u2069", text))

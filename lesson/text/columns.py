@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import mean
 
 from lesson.support.errors import LessonError, quoted
 
 _TEXT_NAME = re.compile(
-    r"(?:\w+[_ .])?(?:text|sentence|content|body|review|message|tweet|comment|utterance)s?",
+    r"(?:\w+[_.])?(?:text|sentence|content|body|review|message|tweet|comment|utterance)s?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|\S*?[^\W\d_]\S*")
@@ -60,23 +61,32 @@ def header(rows: Sequence[list[str]], wanted: str | None) -> tuple[list[str], in
 
 
 def _names_a_text(row: list[str]) -> bool:
-    return any(names_text(cell) and _words(cell) == 1 for cell in row)
+    return any(map(names_text, row))
 
 
 def _is_header(row: list[str], below: Sequence[list[str]], wanted: str | None) -> bool:
+    """Only if that is certain: it names the text, or has a word above a column of numbers."""
     cells = [cell.strip() for cell in row]
     if any(map(_NUMBER.fullmatch, cells)):
         # pandas numbers the columns that have no names.
         return cells == ["", *map(str, range(len(cells) - 1))]
-    if wanted in cells or _names_a_text(cells):
+    if _names_a_text(cells) or (wanted and wanted.strip().lower() in map(str.lower, cells)):
         return True
-    for place, cell in enumerate(cells):
-        column = [other[place].strip() for other in below if place < len(other)]
-        if cell and column and all(map(_NUMBER.fullmatch, column)):
-            return True
-        if _words(cell) == 1 and column and mean(map(_words, column)) >= 3:
-            return not re.search(r"[.!?]$", cell)
-    return any(map(names_text, cells)) and len(cells) > 1
+    columns = zip_longest(*below, fillvalue="")
+    return any(
+        cell and all(_NUMBER.fullmatch(other.strip()) for other in column)
+        for cell, column in zip(cells, columns, strict=False)
+    )
+
+
+def first_row_note(cell: str) -> str:
+    """For a table in which no header was found, and whose text begins with this cell."""
+    if not 0 < _words(cell) <= 2:
+        return ""
+    return (
+        f" Its first row, {quoted(cell.strip())}, was counted too. If that is a header, rename it "
+        "“text”, or in a command give it as the --column."
+    )
 
 
 def choose(records: Sequence[dict[str, str]], name: str, wanted: str | None) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Files as people save them, turned into text."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, cast
 
 import chardet
 
@@ -20,6 +19,7 @@ MAX_BYTES = 20_000_000
 
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "koi8-r", "gb18030", "big5", "shift_jis", "euc-kr"),
+    *("ascii", "cp949", "mac-roman"),
     *(f"cp{page}" for page in range(1250, 1257)),
 ]
 
@@ -31,6 +31,7 @@ class Document:
     name: str
     text: str
     notes: tuple[str, ...] = ()  # how it was read
+    removed: tuple[str, ...] = ()  # what its corpus file has already had left out
 
 
 def check_size(size: int, name: str) -> None:
@@ -45,13 +46,17 @@ def _too_big(name: str, size: str) -> LessonError:
     )
 
 
-def decode(data: bytes, name: str, column: str | None = None) -> Document:
-    """The text of a file, without its packing, markup or other columns."""
+def unpack(data: bytes, name: str) -> bytes:
     check_size(len(data), name)
     with unpacked(BytesIO(data), name) as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise _too_big(name, "once unpacked")
+    return data
+
+
+def decode(data: bytes, name: str, column: str | None = None) -> Document:
+    """The text of an unpacked file, without its markup or other columns."""
     with reading(BytesIO(data), name, column) as (pieces, notes):
         text = "".join(pieces)
     if not text.strip():
@@ -68,18 +73,18 @@ def read(path: Path, column: str | None = None, name: str = "") -> Document:
     try:
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1), name or path.name, column)
+            return decode(unpack(file.read(MAX_BYTES + 1), path.name), name or path.name, column)
     except OSError as error:
         raise LessonError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 @contextmanager
-def unpacked(raw: IO[bytes], name: str) -> Iterator[Any]:
+def unpacked(raw: IO[bytes], name: str) -> Iterator[IO[bytes]]:
     packed = raw.read(2) == b"\x1f\x8b"
     raw.seek(0)
     try:
         with gzip.open(raw) if packed else nullcontext(raw) as file:
-            yield file
+            yield cast(IO[bytes], file)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise LessonError(f"{name} is damaged or cut short. Download or pack it again.") from None
 
@@ -91,9 +96,8 @@ def reading(
     """A file's text a piece at a time, however big it is, and notes on how it is read."""
     encoding, notes = _encoding_of(raw.read(MAX_BYTES) + raw.readline(100_000), name)
     raw.seek(0)
-    errors = "stray" if encoding.startswith("utf-8") else "strict"
     try:
-        with TextIOWrapper(raw, encoding, errors) as file:
+        with TextIOWrapper(raw, encoding) as file:
             pieces, how = formats.text_of(file, name, column)
             yield pieces, notes + how
     except UnicodeError:
@@ -101,29 +105,13 @@ def reading(
 
 
 def _encoding_of(data: bytes, name: str) -> tuple[str, list[str]]:
-    valid = data.decode(errors="ignore")
-    strays = len(data) - len(valid.encode())
-    if not strays and "\0" not in valid:
-        return "utf-8-sig", []
-    # Other encodings seldom form UTF-8's sequences by chance.
-    if strays and len(valid) - len(valid.encode("ascii", "ignore")) > 4 * (strays - 1):
-        how = "one stray byte, which was" if strays == 1 else f"{strays:,} stray bytes, which were"
-        return "utf-8-sig", [f"The file is UTF-8 but for {how} read as Windows-1252."]
-    found = chardet.detect(
+    encoding = chardet.detect(
         data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
-    )
-    if (encoding := found["encoding"]) is None:
-        raise LessonError(f"{name} is a binary file, not text. Save it as plain text (UTF-8).")
-    if encoding.startswith("utf"):
-        return encoding, []
+    )["encoding"]
+    if encoding is None or data.startswith((b"{\\rtf", b"%PDF-")):
+        raise LessonError(
+            f"{name} is a binary file or a formatted document. Save it as plain text (UTF-8)."
+        )
+    if encoding.startswith(("utf", "ascii")):  # the rest of a big file may go beyond ASCII
+        return encoding.replace("ascii", "utf-8"), []
     return encoding, [f"Decoded as {encoding}. If letters look wrong, save the file as UTF-8."]
-
-
-def _stray(error: UnicodeError) -> tuple[str, int]:
-    """A stray byte was most likely pasted from a Windows file. 0xFE and 0xFF are debris."""
-    assert isinstance(error, UnicodeDecodeError)
-    strays = error.object[error.start : error.end].translate(None, b"\xfe\xff")
-    return strays.decode("cp1252", "ignore"), error.end
-
-
-codecs.register_error("stray", _stray)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
+from html import escape, unescape
 from html.parser import HTMLParser
 from io import StringIO
 from itertools import chain, islice
@@ -14,21 +15,36 @@ from typing import IO, Any
 
 from lesson.support.errors import LessonError
 from lesson.text import columns
-from lesson.text.sentences import END_OF_TEXT, stretches
+from lesson.text.sentences import END_OF_TEXT, LINE_START, stretches
+from lesson.text.tokens import ends_with_stop
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl", ".json", ".html", ".htm", ".md", ".srt", ".vtt")
 
 _PIECE = 1 << 16  # characters
 _SAMPLED_ROWS = 200
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
-_BLANK_LINE = re.compile(r"\n\n(?=\S)")
-_MARKER_AS_TAG = re.compile(r"<(?=(?:/?s|unk|[bes]os)>)", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"\A---\n\w[^\n:]*:.*?\n---\n", re.DOTALL)
+_BARE_TAG = re.compile(r"</?(\w+)>")
+_TIMING = r"(?:\d+:)?\d\d?:\d\d[.,]\d+ +--> +\d.*"
+_NOT_SPOKEN = {
+    ".srt": re.compile(rf"(?m)^(?:\d+ *\n)?{_TIMING}"),
+    # A cue may have any name, and a block that has no timing is a header, a style or a comment.
+    ".vtt": re.compile(
+        rf"(?m)(?:\A|(?<=\n\n))(?:(?:.+\n)?{_TIMING}|(?:WEBVTT|NOTE|STYLE|REGION)\b.*(?:\n.+)*)|^{_TIMING}"
+    ),
+}
+_CUE_STYLE = re.compile(r"</?(?:[ibuvc]|font|lang)\b[^<>\n]*>|<[\d:.]+>|\{\\[^{}\n]*\}")
 
 csv.field_size_limit(100_000_000)
 
 
 def unpacked_name(name: str) -> str:
     return name[:-3] if name.lower().endswith(".gz") else name
+
+
+def memory_to_read(name: str, size: int) -> int:
+    """In bytes. Markdown and JSON are parsed whole, into a tree many times their size."""
+    is_tree = unpacked_name(name).lower().endswith((".md", ".markdown", ".json"))
+    return size * (30 if is_tree else 4)
 
 
 def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str], list[str]]:
@@ -38,10 +54,16 @@ def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str]
     pieces = iter(partial(file.read, _PIECE), "")
     if not opening.strip():
         return pieces, []
-    if suffix in (".html", ".htm", ".xhtml") or _HTML.match(opening):
+    if suffix in (".html", ".htm", ".xhtml"):
         return _visible(pieces), ["The HTML markup was left out."]
     if suffix in (".md", ".markdown"):
-        return _visible(_rendered(file.read())), ["The Markdown markup was left out."]
+        return _visible(_rendered(file.read()), keep_lines=True), [
+            "The Markdown markup was left out."
+        ]
+    if suffix in _NOT_SPOKEN:
+        return _spoken(file.read(), suffix), [
+            "The subtitles' numbers, timings and styles were left out."
+        ]
     if suffix in (".csv", ".tsv"):
         records = _table(file, _delimiter(opening, suffix), name, column)
     elif suffix in (".jsonl", ".ndjson"):
@@ -54,6 +76,8 @@ def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str]
         return pieces, []
     sample = list(islice(records, _SAMPLED_ROWS))
     chosen, note = columns.choose(sample, name, column)
+    if suffix in (".csv", ".tsv") and chosen.isdecimal():
+        note += columns.first_row_note(sample[0].get(chosen, ""))
     rows = (record.get(chosen, "").strip() for record in chain(sample, records))
     return (f"{row}\n{END_OF_TEXT}\n" for row in rows if row), [note]
 
@@ -152,14 +176,22 @@ def _flattened(record: Any) -> dict[str, str]:
     }
 
 
-def _rendered(markdown: str) -> Iterator[str]:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.front_matter import front_matter_plugin
+def _spoken(subtitles: str, suffix: str) -> Iterator[str]:
+    """A sentence may run over several cues, so lines are joined unless none ends with a stop."""
+    text = _CUE_STYLE.sub("", _NOT_SPOKEN[suffix].sub("", subtitles))
+    lines = [unescape(line).strip() for line in text.splitlines() if line.strip()]
+    yield (" " if any(map(ends_with_stop, lines)) else "\n").join(lines)
 
-    renderer = MarkdownIt("commonmark", {"breaks": True}).use(front_matter_plugin)
-    renderer.enable(["table", "strikethrough"])
-    for part in stretches(markdown, _BLANK_LINE, 1_000_000):
-        yield renderer.render(_MARKER_AS_TAG.sub("&lt;", part))
+
+def _rendered(markdown: str) -> Iterator[str]:
+    import pyromark
+
+    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+    html = pyromark.html(_FRONT_MATTER.sub("", markdown), options=options)
+    # <s>, and a word such as <start> that is never closed, are the writer's own text.
+    tags = {"br", "hr", *re.findall(r"</(\w+)>", html)} - {"s", "S"}
+    for part in stretches(html, LINE_START):
+        yield _BARE_TAG.sub(lambda tag: tag[0] if tag[1] in tags else escape(tag[0]), part)
 
 
 class _Page(HTMLParser):
@@ -171,10 +203,10 @@ class _Page(HTMLParser):
         "|header|footer|aside|figure|figcaption|address|summary|option|button"
     )
 
-    def __init__(self) -> None:
+    def __init__(self, keep_lines: bool) -> None:
         super().__init__()
         self.shown: list[str] = []
-        self.hidden = self.preformatted = 0
+        self.hidden, self.preformatted = 0, int(keep_lines)
         self.gap = ""  # the white space that is owed before the next text
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
@@ -199,19 +231,19 @@ class _Page(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.hidden:
             return
-        if self.preformatted:
+        if self.preformatted and data.strip():
             self.shown.append(self.gap + data)
             self.gap = ""
             return
         if data[:1].isspace():
-            self.gap = self.gap or " "
+            self.gap = self.gap or ("\n" if self.preformatted and "\n" in data else " ")
         if words := data.split():
             self.shown.append(self.gap + " ".join(words))
             self.gap = " " if data[-1].isspace() else ""
 
 
-def _visible(html: Iterable[str]) -> Iterator[str]:
-    page, waiting = _Page(), ""
+def _visible(html: Iterable[str], keep_lines: bool = False) -> Iterator[str]:
+    page, waiting = _Page(keep_lines), ""
     for piece in html:
         # The parser reads an unfinished tag again each time it is fed.
         if len(waiting := waiting + piece) > len(page.rawdata):

@@ -19,9 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lesson.support.errors import LessonError
-from lesson.text.clutter import Reading
 from lesson.text.pieces import pieces_of
-from lesson.text.sentences import SPACE, SPLITS, STRETCH, Split, stretches
+from lesson.text.reading import Reading
+from lesson.text.sentences import SPACE, STRETCH, Split, stretches
 from lesson.text.tokens import MARKERS, Tokenizer
 
 Ints = NDArray[np.signedinteger]
@@ -166,7 +166,7 @@ class Text:
         """Encode a string, or sentences that are already apart."""
         if isinstance(text, str):
             reading = Reading.of(text, split, tokenizer.kind)
-            text, split = reading.sentences(text), SPLITS[reading.layout]
+            text, split = reading.sentences(text), reading.split
         vocabulary = Vocabulary()
         return Text(tokenizer, vocabulary, Encoder(tokenizer, vocabulary).encode(text), (), split)
 

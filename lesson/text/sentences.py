@@ -17,25 +17,19 @@ LAYOUT_NAMES: dict[Layout, str] = {
     "wrapped": "hard-wrapped prose",
     "documents": f"documents, each ending at {END_OF_TEXT}",
 }
-# Wrapping belongs to one file. Where sentences end must be the same for all that a model meets.
-SPLITS: dict[Layout, Split] = {
-    "lines": "lines",
-    "paragraphs": "sentences",
-    "wrapped": "sentences",
-    "documents": "documents",
-}
 
 SAMPLE = 200_000  # characters, from which a text's ways are told
 STRETCH = 1 << 16
 WINDOW = 12_000
 SPACE = re.compile(r"\s")
+LINE_START = re.compile(r"(?<=\n)")
 
 _MARKER = re.compile(r"</?s>", re.IGNORECASE)
 _STOP = r"[.!?…।॥。！？؟][\"'”’»)\]_*]*"
 _ENDS_WITH_STOP = re.compile(_STOP + "$")
 # A stop with a space before it marks text that someone has already cut into tokens and lines.
 _INNER_STOP = re.compile(rf"(?:(?<=\S){_STOP}\s|[।॥。！？])\s*\S")
-_LINE_START = re.compile(r"(?<=\n)")
+_MAY_HOLD_A_STOP = re.compile(r"[.!?].|[^\x00-\x7f]")  # sentencex knows many scripts' stops
 _BULLETS = "•◦▪‣●⁃"  # sentencex would keep all that follows one as a single item
 _PLAIN = str.maketrans("‘’“”" + _BULLETS, "''\"\"" + "-" * len(_BULLETS))
 _LONGEST_QUOTATION = 3_000
@@ -49,8 +43,8 @@ _PAIRS = [
 ]
 
 
-def layout_of(text: str, split: Split = "auto", run_on: bool = False) -> Layout:
-    """Tell how the text is laid out, from its opening. `run_on` lines may break anywhere."""
+def layout_of(text: str, split: Split = "auto") -> Layout:
+    """Tell how the text is laid out, from its opening."""
     if split in ("lines", "documents"):
         return split
     sample = text[:SAMPLE].replace(END_OF_TEXT, "\n\n")
@@ -62,11 +56,22 @@ def layout_of(text: str, split: Split = "auto", run_on: bool = False) -> Layout:
         if (several := several + len(line)) > enough:
             break
     stops = several or any(_ENDS_WITH_STOP.search(line[-20:]) for line in lines)
-    if stops and (run_on or _is_wrapped(lines, has_inner_stops=bool(several))):
+    if stops and _is_wrapped(lines, has_inner_stops=bool(several)):
         return "wrapped"
     if split == "sentences" or several > enough:
         return "paragraphs"
     return "lines"
+
+
+def split_for_scoring(text: str, asked: Split, layout: Layout) -> Split:
+    """How to cut a text that is scored against this one, so that both have the same sentences.
+
+    If no line here holds two sentences, a scored line that does hold two is cut between them.
+    """
+    if layout == "documents" or asked != "auto":
+        return asked
+    several = (len(list(_segment(line))) > 1 for line in text[:SAMPLE].splitlines())
+    return "lines" if layout == "lines" and any(several) else "sentences"
 
 
 def _holds_several_sentences(line: str) -> bool:
@@ -77,6 +82,10 @@ def _is_wrapped(lines: list[str], has_inner_stops: bool) -> bool:
     """Wrapped lines break in mid-sentence, at a point where the next word would hardly fit."""
     breaks = [(line, below) for line, below in pairwise(lines) if line and below]
     if not breaks:
+        return False
+    # A few lines can be of one length by chance, so they must also begin and end as prose does.
+    first, last = breaks[0][0], breaks[-1][1]
+    if len(breaks) < 10 and (first[0].islower() or not _ENDS_WITH_STOP.search(last[-20:])):
         return False
     width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     forced = sum(
@@ -95,7 +104,7 @@ def split_sentences(text: str, layout: Layout) -> Iterator[str]:
     ['Mr. Fox left.', 'He ran.']
     """
     for document in text.split(END_OF_TEXT):
-        lines = chain.from_iterable(map(str.splitlines, stretches(document, _LINE_START)))
+        lines = chain.from_iterable(map(str.splitlines, stretches(document, LINE_START)))
         pieces: Iterable[str] = lines
         if layout == "documents":
             pieces = ["\n".join(line.rstrip() for line in lines)]
@@ -129,8 +138,7 @@ def _paragraphs(lines: Iterable[str], wrapped: bool) -> Iterator[str]:
     above: list[str] = []
     for line in lines:
         below = " ".join(filter(None, (" ".join(part.split()) for part in stretches(line, SPACE))))
-        goes_on = above and below and below[0] not in _BULLETS
-        if above and not (goes_on and (wrapped or _runs_on(above[-1], below))):
+        if above and not (wrapped and below and below[0] not in _BULLETS):
             yield " ".join(above)
             above = []
         if below:
@@ -138,14 +146,10 @@ def _paragraphs(lines: Iterable[str], wrapped: bool) -> Iterator[str]:
     yield " ".join(above)
 
 
-def _runs_on(line: str, below: str) -> bool:
-    return below[0].islower() and not _ENDS_WITH_STOP.search(line[-20:])
-
-
 def _segment(paragraph: str) -> Iterator[str]:
     """Cut a window at a time, as sentencex's time grows with the square of what it is given."""
     done = start = 0
-    while start < len(paragraph):
+    while start < len(paragraph) and _MAY_HOLD_A_STOP.search(paragraph, start):
         cuts, step = _cuts(paragraph[start : start + WINDOW]), WINDOW
         if start + WINDOW < len(paragraph):
             # Near the window's end, a quotation may look as if it never closed.

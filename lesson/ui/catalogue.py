@@ -56,7 +56,7 @@ def show(name: str) -> None:
             on_own = name == "practice" and settings.get("own_corpus")
             names = [*part.settings, *(settings.CORPUS if on_own else ())]
             always = {"mode": name} if part.page == "practice" else {}
-            sharing.share(name, part.title, part.page, names, always, part.height)
+            sharing.share(name, part.title, part.page, names, always, part.height, part.texts)
 
     with st.container(key=f"part-{name}", border=name in _PARTS and part.page != "practice"):
         controls.fragment(name, draw)
@@ -74,9 +74,10 @@ def corpus_bar(page: str) -> bool:
     corpus = corpus_controls.loaded(partial(read, shelf.LARGE))
     if corpus and visit().page != "present":
         with row:
-            safe.show(markup.small(corpus_controls.summary(corpus)))
+            safe.show(markup.small(corpus.how_read))
         if not generating and corpus.counts.word_count < _FAIR_TEST:
             safe.show(markup.notes([_TOO_SMALL]))
+        corpus_controls.removal_offers(corpus.notes)
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options, conventions=not generating)
     if generating and visit().page != "present":

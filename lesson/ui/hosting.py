@@ -40,13 +40,18 @@ class Hosting:
         own.sort(key=lambda ip: ip.startswith(("172.17.", "169.254.")))
         return [address(ip, port) for ip in own]
 
+    def is_shared(self, host: str) -> bool:
+        """Whether anyone but this computer can reach the lesson."""
+        return bool(self.public_url) or not is_loopback(host)
+
     def who_can_reach(self, host: str) -> str:
-        if is_loopback(host) and not self.public_url:
+        if not self.is_shared(host):
             return "Only this computer can open the lesson. To serve a room, add --host 0.0.0.0."
         whom = "that address" if self.public_url else "this computer over its networks"
         return (
             f"Anyone who can reach {whom} can now open the lesson, with no password, and read the "
-            "corpora and quizzes that it offers. A learner's own text stays theirs."
+            "corpora and quizzes that it offers. A learner's own text stays theirs, and Present "
+            "needs the teacher's link."
         )
 
 
@@ -55,6 +60,10 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def listening_on() -> str:
+    return st.get_option("server.address") or "0.0.0.0"
 
 
 def base_path() -> str:

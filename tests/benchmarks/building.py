@@ -22,6 +22,7 @@ from tests.benchmarks.measuring import (
     peak_memory,
     ratio,
     row,
+    sized,
     sotu,
     written,
 )
@@ -118,7 +119,10 @@ def main(folder):
 
     plain, half = encoded(lines), sotu(500_000)[0]
     usual = cpu(lambda: build(plain, 5))
-    for name, awkward in {"pasted twice": half * 2, "one token repeated": ["a " * 10**6]}.items():
+    for name, awkward in {
+        "pasted twice": half * 2,
+        "one token repeated": ["a " * sized(10**6, 10**4)],
+    }.items():
         text = encoded(awkward)
         row(f"1M, {name} ÷ ordinary", ratio(cpu(lambda text=text: build(text, 5)), usual))
 

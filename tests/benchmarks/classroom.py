@@ -19,23 +19,29 @@ from lesson.quiz.grading import grade
 from lesson.quiz.question import numbers_in
 from lesson.quiz.templates import TOPICS, generate
 from tests.benchmarks.client import learner
-from tests.benchmarks.measuring import cpu, ratio, row
+from tests.benchmarks.measuring import cpu, ratio, row, sized
 from tests.conftest import ROOT
 from tests.serving import lesson_server, streamlit_server
 
 BUDGET = 600  # MB, in the soak
+VISITORS = sized(30, 2)
 
 
 def cpu_of(server):
-    return sum(psutil.Process(server.pid).cpu_times()[:2])
+    return sum(psutil.Process(server.pid).cpu_times()[:4])  # its children's too
 
 
 def megabytes(server):
     return psutil.Process(server.pid).memory_info().rss // 10**6
 
 
+async def pause(least, most=None):
+    await asyncio.sleep(random.uniform(least, most or least) * sized(1, 0.02))
+
+
 def prose(size):
     """Real paragraphs, in a new order each time."""
+    size = sized(size, size // 100)
     lines = [
         line for speech in find("speeches").documents for line in speech.text.splitlines() if line
     ]
@@ -44,17 +50,17 @@ def prose(size):
 
 async def hall(server, query=lambda seat: "", seats=120, seconds=30, meanwhile=None):
     """All arrive within 10 s, then each moves every 2 to 3 s. Returns CPU a move, and the p95."""
-    waits = []
+    waits, seats, seconds = [], sized(seats, 2), sized(seconds, 0.3)
 
     async def arrive(seat):
-        await asyncio.sleep(random.uniform(0, 10))
+        await pause(0, 10)
         return await room.enter_async_context(learner(server, query(seat)))
 
     async def fidget(client):
-        await asyncio.sleep(random.uniform(0, 3))
-        while time.monotonic() < end:
+        await pause(0, 3)
+        while time.monotonic() < end or len(waits) < 2:
             waits.append(await client.move())
-            await asyncio.sleep(random.uniform(2, 3) - waits[-1])
+            await pause(2 - waits[-1], 3 - waits[-1])
 
     async with AsyncExitStack() as room:
         clients = await asyncio.gather(*map(arrive, range(seats)))
@@ -63,7 +69,7 @@ async def hall(server, query=lambda seat: "", seats=120, seconds=30, meanwhile=N
         return (cpu_of(server) - began) / len(waits), statistics.quantiles(waits, n=20)[-1]
 
 
-async def opening(server, visitors=30):
+async def opening(server, visitors=VISITORS):
     """The server's CPU for one more visitor to open the lesson."""
     for visitor in range(visitors + 1):
         async with learner(server):
@@ -80,7 +86,7 @@ async def uploader(server, data):
 
 
 def question_work(topic, rounds=200):
-    keys = []
+    keys, rounds = [], sized(rounds, 1)
     making = cpu(lambda: keys.extend(generate(topic, seed).key for seed in range(rounds)), 1)
     answers = [";".join(["0.123"] * len(numbers_in(key))) for key in keys]
     return making / rounds, cpu(lambda: list(map(grade, keys, answers)), 1) / rounds
@@ -88,7 +94,7 @@ def question_work(topic, rounds=200):
 
 async def questions(server, topic, rounds=40):
     """The server's CPU to make and draw a question, and to grade a wrong answer to it."""
-    making = grading = 0
+    making, grading, rounds = 0, 0, sized(rounds, 1)
     async with learner(server, f"focus={topic}", "practice") as client:
         for _ in range(rounds):
             client.controls = {"Next question": client.controls["Next question"]}
@@ -182,12 +188,12 @@ async def soak(minutes=10):
             counted = await asyncio.gather(
                 *(later(3 * turn, uploader(server, books[turn % 10])) for turn in range(20)),
                 *(later(20 * turn, abandoner(huge)) for turn in range(3)),
-                asyncio.sleep(60),
+                pause(60),
             )
             row(f"minute {minute}", f"{megabytes(server)} MB", f"{sum(counted[:20])} of 20 counted")
 
     async def later(seconds, work):
-        await asyncio.sleep(seconds)
+        await pause(seconds)
         return await work
 
     async def abandoner(data):
@@ -196,17 +202,17 @@ async def soak(minutes=10):
 
     async def fiddler():
         readings = itertools.product(["words", "spaces"], ["true", "false"], ["lines", "sentences"])
-        end = time.monotonic() + 60 * minutes
+        end = time.monotonic() + sized(60 * minutes, 1)
         for tokens, keep_case, split in itertools.cycle(readings):
             if time.monotonic() > end:
                 return
             query = f"part=scoreboard&tokens={tokens}&keep_case={keep_case}&split={split}"
             async with learner(server, query, "embed"):
-                await asyncio.sleep(45)
+                await pause(45)
 
     with lesson_server("--memory", BUDGET) as server:
         await hall(server, seats=30, seconds=60 * minutes, meanwhile=[visitors(), fiddler()])
 
 
 if __name__ == "__main__":
-    asyncio.run(soak() if sys.argv[1:] == ["soak"] else main())
+    asyncio.run(soak(sized(10, 1)) if sys.argv[1:] == ["soak"] else main())

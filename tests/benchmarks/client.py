@@ -20,6 +20,8 @@ class Client:
     def __init__(self, server, socket, page, query):
         self.server, self.socket, self.page, self.query = server, socket, page, query
         self.controls, self.cached, self.said = {}, set(), ""
+        self.data = {}  # by component: what the server last sent it
+        self.moves = []
         self.n, self.script, self.answered = 2, "", 0
 
     async def _reply(self):
@@ -46,6 +48,7 @@ class Client:
                 self.controls[label] = control, message.delta.fragment_id
             if kind == "bidi_component":
                 events = SimpleNamespace(id=_make_trigger_id(control.id, "events"))
+                self.data[control.component_name] = control
                 self.controls[control.component_name] = events, message.delta.fragment_id
             if (
                 message.HasField("script_finished")
@@ -80,10 +83,18 @@ class Client:
         self.n = random.choice([n for n in range(1, 6) if n != self.n])
         return await self.use({"Order n": {"double_array_value": {"data": [self.n]}}})
 
-    async def upload(self, data, share=1.0):
+    async def press(self, move):
+        """A key of the projector, as clicker.js reports it."""
+        clicker, fragment = self.data["clicker"], self.controls["clicker"][1]
+        self.moves.append(move)
+        pressed = {"stay": json.loads(clicker.json)["stay"], "moves": self.moves}
+        self.controls["pressed"] = clicker, fragment
+        return await self.use({"pressed": {"json_value": json.dumps({"pressed": pressed})}})
+
+    async def upload(self, data, share=1.0, name="book.txt"):
         """Send a text, or a share of it, in pieces as texts.js does."""
         piece = {"id": str(random.random()), "purpose": "give"}
-        piece["files"] = [{"name": "book.txt", "size": len(data)}]
+        piece["files"] = [{"name": name, "size": len(data)}]
         for offset in range(0, int(share * len(data)), PIECE):
             piece |= {"offset": offset, "data": b64encode(data[offset : offset + PIECE]).decode()}
             event = [{"event": "message", "value": {"piece": piece}}]

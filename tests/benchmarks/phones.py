@@ -10,12 +10,12 @@ import re
 import statistics
 import time
 
-from tests.benchmarks.classroom import cpu_of, opening
+from tests.benchmarks.classroom import cpu_of, opening, pause
 from tests.benchmarks.client import learner
-from tests.benchmarks.measuring import ratio, row
+from tests.benchmarks.measuring import ratio, row, sized
 from tests.serving import lesson_server
 
-PHONES = 500
+PHONES = sized(500, 6)
 
 
 async def request(server, path, fields=None):
@@ -41,11 +41,11 @@ async def phone(server, code, number, waits):
         return reply
 
     me = {"room": code, "phone": f"phone-{number:04}"}
-    await asyncio.sleep(random.uniform(0, 10))
+    await pause(0, 10)
     view = await timed("join", ["join"], ["join/state", me])
     while "feedback" not in view:
         if "fields" in view and not view["answer"]:
-            await asyncio.sleep(random.uniform(0, 5))
+            await pause(0, 5)
             text = "2/3" if number % 3 else f"0.{random.randrange(100, 600)}"
             answer = ["join/answer", me | {"round": view["round"], "serial": 1, "text": text}]
             await timed("answer", *[answer] * (1 if number % 10 else 2))
@@ -62,13 +62,13 @@ async def main():
             code = re.search(r'class="code">(\w+)', teacher.said)[1]
             began, slide_waits = cpu_of(server), []
             hall = asyncio.gather(*(phone(server, code, n, waits) for n in range(PHONES)))
-            await asyncio.sleep(10.5)
-            await teacher.use({"Next": press})  # on to slide 5, whose key is 2/3
+            await pause(10.5)
+            await teacher.press("forward")  # on to slide 5, whose key is 2/3
             for _ in range(6):
-                await asyncio.sleep(1)
+                await asyncio.sleep(sized(1, 0.2))
                 slide_waits.append(await teacher.use({}))
             answered = re.search(r"[\d,]+ of [\d,]+ answered", teacher.said)[0]
-            revealing = await teacher.use({"Reveal": press})
+            revealing = await teacher.press("reveal")
             right = sum(await hall)
             each = (cpu_of(server) - began) / PHONES
     row("Answers", answered, f"{right} told that they were right, of {PHONES * 2 // 3}")

@@ -40,5 +40,5 @@ def test_own_files_identify_a_language_and_outlast_bad_ones(visit):
     me.sees("Likeliest writerfrench")
     stranger = visit(f"{PART}&writers=own&disputed=le")
     assert "french" not in stranger.text()
-    me.click("Remove my text")
+    me.click("Remove these files")
     assert "Likeliest" not in me.text()

@@ -92,7 +92,7 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
     me = visit()
     me.paste("many words " * 500)
     assert "many" not in "".join(shared_codes(me, "widget"))
-    me.sees("Your text cannot travel in the link")
+    me.sees("Your corpus cannot travel in the link")
 
 
 def test_every_part_stands_alone(visit):
@@ -107,8 +107,8 @@ def test_every_part_stands_alone(visit):
 def test_the_room_gets_an_address_and_a_code(visit):
     port = free_port()
     public = f"http://localhost:{port}/ngrams/"
-    with lesson_server("--public-url", public, port=port, base="/ngrams/"):
-        me = visit("present?part=room", at=public)
+    with lesson_server("--public-url", public, port=port, base="/ngrams/") as server:
+        me = visit("&part=room", at=server.teachers_link)
         expect(me.root.get_by_role("img", name=f"QR code for {public}")).to_be_visible()
         me.sees("Anyone who can reach that address")
     visit("present?part=room").sees("Only this computer")
@@ -140,7 +140,7 @@ def test_a_teachers_files_and_a_broken_one(visit, write, tmp_path):
         me.answer(me.question("quiz-mine"), "2")
         me.sees("Score: 1 / 1")
         me.paste("far too many words " * 9000)
-        me.sees("of the server's 1 MB")
+        me.sees("a larger --memory")
         me.choose("Corpus", "hamlet")
         me.sees("P(be | to)")
         me.go("Smoothing")
@@ -181,11 +181,31 @@ def test_two_replicas_behind_the_documented_nginx(visit, replicas):
 
 
 def test_a_room_behind_two_replicas(visit, replicas):
-    public, _ = replicas
-    teacher = visit("present", at=public)
+    public, (first, second) = replicas
+    assert first.teachers_link == second.teachers_link
+    teacher = visit(at=first.teachers_link)
+    teacher.url = public
     code = open_room(teacher)
     teacher.open("present?pose=possible")
     phones = [phone(visit, public, code) for _ in range(6)]  # each is sent to either replica
     for each in phones:
         send(each, "12")
     teacher.sees("6 of 6 answered")
+
+
+def test_a_text_is_counted_in_a_frame_that_allows_no_forms(visit, wiki, server):
+    sandbox = 'sandbox="allow-scripts allow-same-origin" width="900" height="900"'
+    me = visit(at=wiki(f'<iframe {sandbox} src="{server.url}embed?corpus=own"></iframe>'))
+    me.give("red fish red fish")
+    me.sees("P(fish | red)")
+
+
+def test_share_copies_on_plain_http_and_says_where_that_will_not_embed(visit):
+    me = visit(before="delete Navigator.prototype.clipboard")
+    link, _ = shared_codes(me, "widget")
+    me.sees("A wiki on https:// leaves a frame from this http:// address blank")
+    me.click("Copy", me.part("widget"))
+    field = me.part("widget").get_by_role("textbox", name="Held-out text")
+    field.clear()
+    field.press("Control+v")
+    expect(field).to_have_value(link)

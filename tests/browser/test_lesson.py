@@ -178,3 +178,33 @@ def test_show_the_code_shows_the_real_source(visit):
     me.root.get_by_text("Show the code").nth(2).click()
     shown = me.root.locator("details[open] pre").text_content()
     assert shown == inspect.getsource(by_hand.add_alpha)
+
+
+def test_ids_are_counted_until_one_press_leaves_them_out(visit):
+    me = visit("?corpus=own")
+    me.give("s1 red fish\ns2 red sea")
+    me.sees("6 tokens")
+    me.click("Leave out the ids")
+    me.reload().sees("4 tokens")
+    me.click("Count all of the text again")
+    me.sees("6 tokens")
+
+
+LEFT_EDGES = """(element, words) => words.map((word) => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+  while (!walker.nextNode().data.includes(word));
+  const at = walker.currentNode.data.indexOf(word);
+  range.setStart(walker.currentNode, at);
+  range.setEnd(walker.currentNode, at + word.length);
+  return range.getBoundingClientRect().left;
+})"""
+
+
+def test_hebrew_keeps_the_word_before_the_bar(visit):
+    me = visit("?corpus=own")
+    me.give("החתול ישן\nהחתול אוכל")
+    word, context = me.part("widget").locator(".working").evaluate(LEFT_EDGES, ["ישן", "החתול"])
+    assert word < context
+    line = me.part("widget").locator(".corpus div").first
+    start, first, second = line.evaluate(LEFT_EDGES, ["<s>", "החתול", "ישן"])
+    assert start > first > second

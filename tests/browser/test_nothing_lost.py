@@ -1,5 +1,7 @@
 """A learner's work, on a slow or cut connection, in two tabs, and across a restart."""
 
+import csv
+import io
 import os
 import random
 import re
@@ -13,6 +15,7 @@ import lesson
 from lesson.quiz import practice
 from lesson.quiz.question import NumberKey
 from lesson.support import figures
+from tests.browser.test_authors import upload
 from tests.proxy import proxy_to
 from tests.serving import lesson_server
 
@@ -247,7 +250,15 @@ def test_an_exam_is_handed_in_once_and_can_be_found_and_retaken(visit):
     me.sees("Score: 1 / 10")
     me.click("Take it again")
     expect(me.question("exam", first).get_by_role("textbox")).to_have_value("")
-    me.sees("1 of 1 right at the first try")
+    me.type("Your answer", str(keys[second - 1]), me.question("exam", second))
+    me.click("Hand in")
+    me.click("Leave them blank")
+    me.sees("Score: 1 / 10")
+    me.sees("1 of 10 right at the first try")  # the other nine's solutions had been seen
+    me.press("Progress by topic")
+    rows = list(csv.DictReader(io.StringIO(me.download("Download results"))))
+    right = {(row["answer"], row["right at first try"]) for row in rows if row["right"] == "yes"}
+    assert right == {(str(keys[first - 1]), "yes"), (str(keys[second - 1]), "no")}
 
 
 def test_a_tab_that_has_not_heard_cannot_overwrite_an_answer(visit, server):
@@ -323,3 +334,99 @@ def test_the_last_tenth_can_be_held_out_of_writing(visit):
     me.press("See the corpus, edit it, or use your own text")
     me.press("Hold out the last tenth for testing")
     me.sees(re.compile("4 sentences.*6 more tokens held out"))
+
+
+def test_a_reload_keeps_what_is_being_typed_and_what_the_address_cannot_hold(visit):
+    me = visit("practice?mode=exam")
+    field = me.question("exam").get_by_role("textbox")
+    field.press_sequentially("12")
+    me.reload()
+    expect(field).to_have_value("12")
+
+    text = "the cat sat on the mat " * 100
+    me.open("").type("Held-out text", text)
+    for _ in range(2):
+        expect(me.reload().root.get_by_role("textbox", name="Held-out text")).to_have_value(text)
+    me.open("?n=3")
+    expect(me.root.get_by_role("textbox", name="Held-out text")).not_to_have_value(text)
+
+
+@pytest.mark.parametrize("seconds", [0.2, 2], ids=["same visit", "new visit"])
+def test_choices_made_into_a_dead_connection_arrive(visit, forgetful, seconds):
+    with proxy_to(forgetful) as proxy:
+        me = visit(at=proxy.url)
+        proxy.go_silent()
+        me.question("quiz-exam", 5).get_by_text("False").click()
+        choose_at_once(me, "Corpus", "exam")
+        me.part("widget").get_by_role("slider", name="Smoothing α").press("ArrowRight")
+        time.sleep(0.4)  # a slider reports a moment after its last key
+        away(me, proxy, seconds)
+        me.sees("After “to”")
+        assert me.settle().address == {"corpus": "exam", "alpha": "2"}
+        expect(me.reload().question("quiz-exam", 5).get_by_role("radio").last).to_be_checked()
+
+
+def test_a_restart_does_not_undo_a_word_that_was_added(visit):
+    with lesson_server() as first:
+        me = visit("embed?part=widget&n=3", at=first.url)
+        me.type("Context", "sat")
+        me.click("Add on to the context")
+    with lesson_server(port=first.port):
+        back(me)
+        time.sleep(0.5)
+        expect(me.settle().root.get_by_role("textbox", name="Context")).to_have_value("sat on")
+
+
+@pytest.mark.parametrize("delay", [0, 60, 150])
+def test_typing_outlasts_the_answer_to_an_earlier_choice(visit, server, delay):
+    with proxy_to(server, 0.2) as proxy:
+        me = visit("embed?part=widget", at=proxy.url)
+        me.quiet, field = 500, me.root.get_by_role("textbox", name="Context")
+        choose_at_once(me, "Corpus", "exam")
+        field.select_text()
+        me.page.keyboard.type("sleep\n", delay=delay)
+        me.sees("After “sleep”")
+        expect(field).to_have_value("sleep")
+        assert me.settle().address == {"part": "widget", "corpus": "exam", "context": "sleep"}
+
+
+FULL = "Storage.prototype.setItem = () => { throw new DOMException() }"
+
+
+@pytest.mark.parametrize("before", [FULL, ""], ids=["storage is full", "another tab writes"])
+def test_a_new_learners_question_stays(visit, before):
+    me = visit("practice", before=before)
+    asked = me.address
+    if not before:
+        score_two(visit("embed?part=quiz-exam", beside=me))
+    me.answer(me.question("practice"), "99")
+    me.sees("Not right")
+    assert me.settle().address == asked
+
+
+def test_each_text_has_its_own_place(visit):
+    me = visit("?corpus=own")
+    me.root.get_by_text("I have a held-out file too").click()
+    held_out = {"name": "test.txt", "mimeType": "text/plain", "buffer": b"red fish swim far"}
+    me.root.get_by_label("Held-out files").set_input_files(held_out)
+    me.upload({"mine.txt": b"red fish\nred sea"})
+    me.reload().press("See the corpus, edit it, or use your own text")
+    me.root.get_by_role("textbox", name="Edit this corpus").fill("blue fish\nblue sea\nblue")
+    me.click("Count the edited text")
+    me.sees("3 sentences, 5 tokens, a vocabulary of 3 words; 4 more tokens held out")
+
+    me.open("embed?part=authors&writers=own")
+    upload(me, {"ann": "we eat rice", "bob": "they cook fish"})
+    me.open("uses?writers=own&disputed=rice&meant_corpus=own").sees("Likeliest writerann")
+    me.open("?corpus=own").sees("P(fish | blue)")
+
+    me.open("practice?mode=explain").type("The corpus in your homework", "we eat rice")
+    me.press("A table of counts")
+    me.type("The bigram counts", "a b unigram\na 0 6 10\nb 1 0 8")
+    me.open("practice?mode=explain&homework=a+link").type("The corpus in your homework", "secret")
+    assert "secret" not in me.page.url
+    expect(me.reload().root.get_by_role("textbox").first).to_have_value("secret")
+    me.open("practice?mode=explain")
+    expect(me.root.get_by_role("textbox").first).to_have_value("we eat rice")
+    me.press("A table of counts")
+    expect(me.root.get_by_role("textbox").first).to_have_value(re.compile("a 0 6 10"))

@@ -28,7 +28,7 @@ def test_the_smoothing_story(visit):
     me.type("Weights", "0.5 0.6")
     me.sees("these sum to 1.1", me.part("methods"))
     *_, last = csv.DictReader(io.StringIO(me.download("Download as CSV")))
-    assert round(float(last["perplexity"]), 3) == 157.755
+    assert round(float(last["perplexity"]), 3) == 157.752
     me.choose("Corpus", "exam")
     me.press("Download a model for KenLM (ARPA)")
     assert "\t<s> i tell\n" in me.download("Download ARPA")

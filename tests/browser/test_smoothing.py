@@ -52,3 +52,9 @@ def test_the_table_holds_a_whole_alphabet_on_a_phone(visit):
     me = visit(f"smoothing?corpus=own&text={text}&tokens=characters&convention=textbook", width=375)
     me.sees("of the 729 cells are 0", me.part("table"))
     assert me.part("table").bounding_box()["width"] <= 375
+
+
+def test_good_turing_uses_all_of_an_own_text(visit):
+    me = visit("embed?part=good-turing&corpus=own")
+    me.give("we eat rice\n" * 100)
+    me.sees("counted (200 bigrams), and those between are held out (200)")

@@ -35,3 +35,12 @@ def test_both_models_side_by_side(visit):
         me.type("Who does better", "the cat sat on Thanksgiving")
         expect(me.root.locator(".strip .ngram").first).to_contain_text("the")
         expect(me.root.locator(".strip .neural").last).to_contain_text("Thanksgiving")
+
+
+def test_share_does_not_claim_a_text_that_it_left_out(visit):
+    me = visit("uses?trained_on=wiki")
+    me.press("Measure your own text")
+    me.type("Your text, up to", "the cat sat on the economy. " * 120)
+    me.press("Share", me.part("yardstick"))
+    me.sees("too long to travel in the link")
+    assert "The link holds your text" not in me.text()

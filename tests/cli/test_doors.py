@@ -100,7 +100,10 @@ def test_validation_text_is_cut_alike(cli, write):
 
 
 def test_combined_corpora_cut_as_the_first_does():
-    prose, lines = lesson.from_text(TEA), lesson.from_text("we make tea\nwe drink it")
+    prose, lines = (
+        lesson.from_text(TEA),
+        lesson.from_text("we make tea\nwe drink it", split="lines"),
+    )
     for corpora, sentences in (([prose, lines], 2), ([lines, prose], 1)):
         model = lesson.combining.combine(corpora).model()
         assert len(lesson.score(model, "We make tea. We drink it.").text.starts) == sentences

@@ -4,10 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import lesson
+from lesson.cli import main
 from lesson.quiz.library import load_quiz
 from lesson.support.folders import Folders
 from lesson.ui.server import launcher
@@ -37,7 +39,11 @@ def test_quiz_commands_see_a_folder_of_corpora(cli, write):
     mine = ["--corpora", write("corpora/fish.txt", "red fish\nred sea").parent]
     quiz = write("quizzes/week.toml", QUIZ)
     assert "no file or corpus" in cli.refusal("check", quiz)
-    assert cli("check", quiz, *mine) == {"questions": 1}
+    checked = cli("check", quiz, *mine)
+    assert checked["questions"] == 1
+    assert checked["notes"] == [
+        "fish: 2 sentences, 4 tokens, a vocabulary of 3 words. Read as one sentence a line."
+    ]
     assert cli("grade", quiz, 1, "1/2", *mine)["verdict"] == "correct"
     assert "<quiz>" in cli.text("export", quiz, "--format", "moodle", *mine)
 
@@ -106,3 +112,14 @@ def test_a_plain_text_loads_no_slow_library(write):
     loaded = python("-c", script, "next", write("a.txt", "a b"), "-n", "1").stdout.decode().split()
     assert "numpy" in loaded
     assert not {"pandas", "pydantic", "streamlit", "markdown_it"} & set(loaded)
+
+
+def test_windows_expands_patterns_for_files_and_not_for_a_context(cli, write, monkeypatch):
+    monkeypatch.chdir(write("a.txt", "x * y").parent)
+    write("b.txt", "x * z")
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(
+        sys, "argv", ["ngram-lesson", "next", "*.txt", "--context", "*", "--tokens", "spaces"]
+    )
+    main()
+    assert "After “*”: count 2" in cli.capsys.readouterr().out

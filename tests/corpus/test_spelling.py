@@ -24,7 +24,7 @@ PROSE = [
 @pytest.mark.parametrize("tokens", ["words", "spaces", "characters", "bytes"])
 def test_a_copied_line_reads_as_it_was_written(cli, write, line, tokens):
     options = ["-n", "inf", "--split", "lines", "--tokens", tokens, "--count", 99]
-    assert cli("generate", write("a.txt", line), *options)["text"] == line
+    assert cli("generate", write("a.txt", line), *options)["text"].split("\n")[0] == line
 
 
 def test_speeches_read_as_prose(cli):
@@ -48,7 +48,12 @@ def test_by_default_only_what_was_counted_is_written(cli):
         ("Sam ran.", "Who ran?", [], "Who ran? Sam ran."),
         ("Sam ran.", 'I said "go."', [], 'I said "go." Sam ran.'),
         ("Sam ran.", "Sam ran.", ["--no-punctuation"], "Sam ran. Sam ran"),
-        ("Sam ran.", "Sam ran.", ["--tokens", "characters"], "Sam ran. Sam ran."),
+        (
+            "Sam ran.",
+            "Sam ran.",
+            ["--tokens", "characters", "--count", 12],
+            "Sam ran. Sam ran.\nSam",
+        ),
         ("Sam ran.", "Sam ran.", ["--smoothing", "witten-bell"], "Sam ran. Sam ran."),
         ("Ask Mr. Fox.", "Mr.", [], "Mr. Fox."),
         ("The U.S. won.", "The U.S.", [], "The U.S. won."),
@@ -124,3 +129,29 @@ def test_a_place_names_its_corpus_and_calls_a_story_a_document(write):
 def test_a_very_long_line_is_not_cut_inside_initials():
     counts = lesson.from_text("the U.S. won " * 60_000, split="lines").counts
     assert counts.vocabulary.words == ["the", "u.s.", "won"]
+
+
+PLAY = "ANNA:\nWho is there?\n\nBORIS:\nOnly me.\n"  # model-written
+
+
+@pytest.mark.parametrize("tokens", ["characters", "bytes"])
+def test_characters_go_on_line_after_line(cli, write, tokens):
+    options = ["--tokens", tokens, "-n", "inf", "--count", 200, "--seed", 1]
+    written = cli("generate", write("play.txt", PLAY), *options)
+    *lines, _ = written["text"].split("\n")
+    assert len(written["tokens"]) == len(written["effective_n"]) == len(written["text"]) == 200
+    assert set(lines) == set(PLAY.split("\n")) - {""}
+    assert (written["longest_copy"], written["new_4gram_share"]) == (len("Who is there?"), 0)
+
+
+def test_characters_one_at_a_time_give_the_same_lines():
+    sampler, steps = lesson.Sampler(lesson.from_text(PLAY, tokens="characters").model(alpha=0)), []
+    for _ in range(60):
+        steps += sampler.generate("", 1, 3, steps).tokens
+    assert steps == sampler.generate("", 60, 3).tokens and "\n" in steps
+
+
+@pytest.mark.parametrize("prompt", ["<s>", "the </s>", "<unk> cat", "</s> <s> the"])
+def test_a_prompt_may_hold_markers(cli, prompt):
+    written = cli("generate", "wiki", "--prompt", prompt, "--min-count", 2, "--seed", 6)
+    assert written["text"].startswith(prompt) and written["tokens"]

@@ -91,3 +91,8 @@ def test_the_list_of_ngrams_equals_a_scan_however_they_are_padded(corpus, n, pad
 def test_the_scoreboard_compares_every_order_under_a_padding_convention():
     nltk, usual = (lesson.load("wiki", convention=name) for name in ("nltk", "open"))
     assert lesson.scoreboard(nltk) == lesson.scoreboard(usual)
+
+
+def test_the_scoreboard_says_what_each_method_took():
+    entries = lesson.scoreboard(lesson.load("wiki"))
+    assert {e.method for e in entries if not e.notes} == {"Add-1 (Laplace)", "Witten-Bell"}

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,9 @@ from lesson.corpus.finding import find
 from lesson.corpus.source import Source
 from lesson.experiments import yardstick
 from lesson.experiments.byte_models import byte_bits, byte_model, count_bytes, next_byte, next_words
+from lesson.experiments.primed_xz import PrimedXz
+from lesson.experiments.yardstick import Row
+from lesson.pictures.yardstick import verdict
 from lesson.text.files import Document
 from tests.brute_force import Oracle
 
@@ -111,3 +115,24 @@ def test_nothing_neural_is_imported_unasked():
 def test_a_missing_extra_is_named(cli, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "torch", None)
     assert '".[neural]"' in cli.refusal(*command, "--neural", "distilbert/distilgpt2")
+
+
+@pytest.mark.parametrize("platform", [sys.platform, "win32"])
+def test_xz_primed_once_pays_what_packing_both_texts_does(monkeypatch, platform):
+    training = "".join(document.text for document in find("speeches").documents[:6]).encode()
+    filters = [{"id": lzma.FILTER_LZMA2, "dict_size": 1 << 20}]
+    monkeypatch.setattr("lesson.experiments.primed_xz.sys", SimpleNamespace(platform=platform))
+    xz, alone = (
+        PrimedXz(training, 1 << 20),
+        lzma.compress(training, lzma.FORMAT_RAW, filters=filters),
+    )
+    for text in (b"We shall plant new orchards.", training[::-1][:9_000]):
+        both = lzma.compress(training + text, lzma.FORMAT_RAW, filters=filters)
+        assert xz.extra_bytes(text) == len(both) - len(alone)
+
+
+@pytest.mark.parametrize(
+    ("xz", "said"), [(10, "no n-gram beats “xz”"), (30, "beats the compressors")]
+)
+def test_the_verdict_follows_the_rows(xz, said):
+    assert said in verdict([Row("xz", "baseline", xz), Row("byte 2-gram", "ngram", 20)])

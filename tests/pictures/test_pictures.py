@@ -1,5 +1,6 @@
 """What a picture shows at each stop, against exact fractions."""
 
+import json
 import re
 from collections import Counter
 from fractions import Fraction
@@ -14,6 +15,7 @@ from lesson import by_hand
 from lesson.experiments.studies import growth
 from lesson.pictures import bars, heldout, ideas, next_words
 from lesson.pictures.live import ALPHAS, at
+from lesson.pictures.offline import widget_file
 from lesson.quiz.library import load_quiz
 from lesson.smoothing import METHODS
 from lesson.support import figures
@@ -102,3 +104,10 @@ def test_a_question_shows_its_markers():
     question = load_quiz("exam").questions[0]
     assert question.marked_corpus[0] == "<s> i tell you to sleep and rest"
     assert question.convention.startswith("Each sentence starts with <s>, and has no end marker.")
+
+
+def test_the_one_file_widget_scores_the_tenth_that_is_held_out():
+    corpus = lesson.load("wasd", hold_out=True)
+    page = f"{lesson.score(corpus.model(), corpus.heldout).perplexity:.2f}"
+    states = json.loads(re.search(r"const STATES = (.*);\n", widget_file(corpus))[1])
+    assert page == "3.50" and f">{page}<" in states["orders"][2]["report"]

@@ -96,3 +96,12 @@ def test_good_turing_on_eighteen_fish():
     assert {slip.id: slip.value for slip in once.slips}["probability"] == pytest.approx(1 / 27)
     with pytest.raises(LessonError, match="needs N₄ above 0"):
         solve(GoodTuring(counts_of_counts=having, count=3))
+
+
+@pytest.mark.parametrize(
+    ("start", "end"), [("`<s>`", "`</s>`"), (r"\<s\>", r"\</s\>"), ("&lt;s&gt;", r"<\s>")]
+)
+def test_markers_as_markdown_spells_them_are_factors(cli, write, start, end):
+    table = f"| | a | {end} | total |\n|-|-|-|-|\n| {start} | 1 | 0 | 2 |\n| a | 0 | 1 | 5 |"
+    asked = ["explain", write("t.md", table), "--table", "--text", "a", "--probability"]
+    assert cli(*asked, "--alpha", 0, "--answer", "1/2 * 1/5")["verdict"] == "correct"

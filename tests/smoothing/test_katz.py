@@ -3,6 +3,7 @@ import random
 import pytest
 
 import lesson
+from lesson.quiz.typed_numbers import read_number
 from tests.brute_force import Oracle, lines
 
 
@@ -34,3 +35,24 @@ def test_a_context_with_only_large_counts_still_leaves_something():
 def test_an_undefined_discount_is_named():
     model = lesson.from_text("a b c").model(n=2, smoothing="katz")
     assert "2-grams with a count of 1, so 0.75 is taken" in model.notes[-1]
+
+
+@pytest.mark.parametrize("smoothing", ["katz", "modified-kneser-ney"])
+def test_each_estimated_discount_shows_arithmetic_that_gives_it(smoothing):
+    model = lesson.load("speeches").model(smoothing=smoothing)
+    sums = [line.split(" = ")[1:] for line in model.estimates if line.startswith("d(")]
+    used = [d for order in (1, 2) for d in model.discounts[order][1:] if d]
+    assert len(sums) == len(used) >= 6
+    for (arithmetic, shown), discount in zip(sums, used, strict=True):
+        assert float(read_number(arithmetic.replace(",", "")).value) == pytest.approx(discount)
+        assert float(shown) == pytest.approx(discount, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("smoothing", "option", "value"),
+    [("katz", "discount", 0.75), ("kneser-ney", "alpha", 0.5), ("add-alpha", "weights", "1 0")],
+)
+def test_an_option_that_a_method_lacks_is_named(cli, smoothing, option, value):
+    plain = ["next", "wiki", "--smoothing", smoothing]
+    assert f"takes no {option}" in cli.text(*plain, f"--{option}", value)
+    assert "takes no" not in cli.text(*plain) + cli.text("generate", *plain[1:])

@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import math
+import re
+from itertools import chain, pairwise
 
 import pytest
 
@@ -31,7 +34,7 @@ def tagged(line):
 RECORDS = [{"id": n, "meta": {"by": "Al"}, "said": line} for n, line in enumerate(LINES)]
 SAVED = {
     "header.csv": ("id,text,label\n" + each('{n},"{line}",pos'), "column “text”"),
-    "unknown-names.csv": ("who,said\n" + each('Al Bee,"{line}"'), "column “said”"),
+    "above-numbers.csv": ("year,said\n" + each('199{n},"{line}"'), "column “said”"),
     "no-header.csv": (each('{n},"{line}"'), "column “2”"),
     "no-header-labels.csv": (each('ham,"{line}"'), "column “2”"),
     "semicolons.csv": ("id;text\r\n" + each("{n};{line}", "\r\n"), "column “text”"),
@@ -52,7 +55,6 @@ SAVED = {
         "HTML",
     ),
     "broken.html": ("<![odd]>" + each("<p>{line}") + "<a " * 50_000, "HTML"),
-    "page.txt": ("<!DOCTYPE html>" + each("<p class='x'>{line}</p>"), "HTML"),
     "notes.md": (
         "---\ntitle: Notes\n---\n# The cat sat, *then* slept.\n\n"
         "1. A [dog](https://example.org/dog) ran off. ![photo](dog.png)\n\n> The café shut at `9`.",
@@ -65,22 +67,20 @@ SAVED = {
         "3\r\n00:00:04,000 --> 00:00:05,000\r\nThe café shut at 9.\r\n",
         "subtitles",
     ),
-    "film.vtt": ("WEBVTT\n\n" + each("00:0{n}.000 --> 00:09.000\n<v Al>{line}\n"), "subtitles"),
-    "android.txt": (each("12/3/24, 9:0{n}\u202fPM - Al Bee: {line}"), "chat"),
-    "iphone.txt": (each("[03.12.2024, 21:0{n}:10] Al: {line}"), "chat"),
-    "tagged.txt": ("\n".join(map(tagged, LINES)), "word/TAG"),
-    "backslash.txt": (each("<s> {line} <\\s>"), "boundaries"),
-    "eos.txt": (each("{line} (eos)"), "boundaries"),
-    "eos-in-a-line.txt": (each("{line} (EOS)", " "), "boundaries"),
-    "bos.txt": (each("<BOS> {line} <EOS>"), "boundaries"),
+    "film.vtt": (
+        "WEBVTT\n\n" + each("NOTE an\naside\n\ncue {n}\n00:0{n}.000 --> 00:09.000\n<v Al>{line}\n"),
+        "subtitles",
+    ),
+    "table.md": (f"| {LINES[0]} | {LINES[1]} |\n|-|-|\n| {LINES[2]} | |", "Markdown"),
+    "backslash.txt": (each("<s> {line} <\\s>"), "one sentence a line"),
+    "eos.txt": (each("{line} (eos)"), "spelling of </s>"),
+    "bos.txt": (each("<BOS> {line} <EOS>"), "spelling of <s>"),
+    "named.txt": (each("- Sentence {n}: <s> {line} </s>"), "outside <s> … </s>"),
+    "roman.txt": ("\n".join(map("{}. {}".format, ["I", "II", "III"], LINES)), "labels"),
     "letters.txt": (each("{letter}) {line}"), "labels"),
     "numbers.txt": (each("{n}. {line}"), "labels"),
     "numbers-and-markers.txt": (each("({n}) <s> {line} </s>"), "labels"),
     "bullets.txt": (f"• {LINES[0]} {LINES[1]}\n• {LINES[2]}", "bullets"),
-    "counted.txt": (each("{n} {line}"), "The id"),
-    "tabbed.txt": (each("7{n}3\t{line}"), "The id"),
-    "codes.txt": (each("1089-134-000{n} {line}"), "The id"),
-    "short-codes.txt": (each("s{n} {line}"), "The id"),
 }
 
 
@@ -94,6 +94,122 @@ def test_only_the_text_is_counted_and_a_note_says_so(cli, write, tmp_path, name)
     assert sentences(lesson.load(packed)) == CLEAN
     cli("index", packed, "--out", tmp_path / "index")
     assert cli("next", tmp_path / "index", "-n", 1)["next"] == cli("next", packed, "-n", 1)["next"]
+
+
+ON_REQUEST = [
+    ("times", each("12/3/24, 9:0{n}\u202fPM - Al Bee: {line}")),
+    ("times", each("[03.12.2024, 21:0{n}:10] Al: {line}")),
+    ("tags", "\n".join(map(tagged, LINES))),
+    *(("ids", each(id + "{line}")) for id in ("{n} ", "7{n}3\t", "1089-134-000{n} ", "s{n} ")),
+]
+
+
+@pytest.mark.parametrize(("name", "content"), ON_REQUEST)
+def test_a_removal_is_offered_and_made_only_when_asked(cli, write, tmp_path, name, content):
+    path = write("a.txt", content)
+    whole = lesson.load(path)
+    assert [*chain(*sentences(whole))] == whole.counts.tokenizer.tokens(content)
+    assert re.findall(r"--remove (\w+)", " ".join(whole.notes)) == [name]
+    asked = lesson.load(path, remove=name)
+    assert sentences(asked) == CLEAN and "As asked" in asked.notes[1]
+    cli("index", path, "--remove", name, "--out", tmp_path / "index")
+    counted = cli("next", path, "-n", 1, "--remove", name)["next"]
+    assert cli("next", tmp_path / "index", "-n", 1)["next"] == counted
+    assert cli("perplexity", path, "--heldout", path, "--remove", name)["unknown"] == 0
+    write("a.toml", f'description = "d"\nsource = "s"\nremove = "{name}"')
+    assert sentences(lesson.load(path)) == sentences(lesson.load(path, remove=name)) == CLEAN
+
+
+def test_removals_add_up_and_may_be_patterns(cli, write):
+    path = write("a.txt", "s1 the/DT cat/NN [sic]\ns2 a/DT dog/NN")
+    asked = ["--remove", r"\[.*\]", "--remove", "tags", "--remove", "ids"]
+    rows = cli("next", path, "-n", 1, "--convention", "wiki", *asked)["next"]
+    assert [row["token"] for row in rows] == ["the", "cat", "a", "dog"]
+    assert "regular expression" in cli.refusal("next", path, "-n", 1, "--remove", "(")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["1 2 3 1 2", "2 3 1 1", "3 1 2 2"],
+        ["200g plain flour", "100g soft butter", "50g white sugar"],
+        ["B12 helps you", "B6 helps too", "D3 is fine"],
+        ["$5 for tea", "$7 for cake", "$12 for both"],
+        ["1960s were loud", "1970s were brown", "1980s were bright"],
+        ["[08:15] ate what was left: cold rice", "[09:30] went out"],
+        ["press <start> to play", "press <end> to leave", "or (eos) to stop"],
+        ["get_name set_name", "get_size set_size"],
+        ["1) we eat", "3) we cook", "4) we rest"],
+        ["a) we eat", "b) we cook", "we rest"],
+        ["we eat rice every day", "they eat fish every day", "we cook fish at home."],
+    ],
+)
+def test_a_text_is_counted_as_it_stands(lines):
+    corpus = lesson.from_text("\n".join(lines))
+    assert sentences(corpus) == list(map(corpus.counts.tokenizer.tokens, lines))
+
+
+def test_numbers_are_words_in_a_quizs_key(cli, write):
+    question = 'question = [{ kind = "probability", context = "1", word = "2" }]'
+    quiz = write(
+        "q.toml", f'title = "Q"\ncorpus_text = "1 2 3 1 2\\n2 3 1 1\\n3 1 2 2"\n{question}'
+    )
+    assert cli("grade", quiz, 1, "3/5")["verdict"] == "correct"
+
+
+@pytest.mark.parametrize("place", range(4))
+@pytest.mark.parametrize("more", ["", " at home today"])
+def test_no_bigram_crosses_lines_that_are_not_wrapped(place, more):
+    lines = [f"{line}{more}" for line in ("we eat rice", "they eat fish", "you cook fish")]
+    lines.insert(place, f"Hi! we cook{more}")
+    counts = lesson.from_text("\n".join(lines)).counts
+    crossing = [f"{above.split()[-1]} {below.split()[0]}" for above, below in pairwise(lines)]
+    assert list(map(counts.count, crossing)) == [0, 0, 0]
+
+
+DEEP = "".join(f"{'  ' * depth}- w{depth}\n" for depth in range(40))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.csv", "hello\nhow are you today\nsee you all soon", "hello"),
+        ("a.csv", "good review,pos\nit was very dull,neg\nwhat a fine film,pos", "good review"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nNOTE that {x} is\n1984\n", "note that x is"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nin\n1984\n", "1984"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nNOTE that &amp; this\n", "note that this"),
+        ("a.md", f"{DEEP}\nthe end", "the end"),
+        ("a.md", DEEP, "w39"),
+        ("a.md", "press <start> to `<go>`\n\n---\nplay: on\n---\n", "press start to go"),
+        ("a.md", "we eat\n\n---\nplay: on\n---\n", "play on"),
+        ("a.txt", "<!DOCTYPE html><p>cat", "doctype"),
+    ],
+)
+def test_no_row_cue_or_list_is_lost(write, name, content, words):
+    assert lesson.load(write(name, content)).counts.count(words) == 1
+
+
+def test_a_row_that_may_be_a_header_is_named(write):
+    path = write("a.csv", "who,said\n" + each('Al,"{line}"'))
+    assert "“said”, was counted too" in " ".join(lesson.load(path).notes)
+    assert sentences(lesson.load(path, column="said")) == CLEAN
+
+
+def test_a_scored_line_of_two_sentences_is_two(cli, write):
+    path = write("tea.txt", "I like green tea.\nI like black coffee.\nYou like green apples.")
+    scored = ["perplexity", path, "--text", "I like green tea. I like black coffee."]
+    # |V| is 8 words, </s> and <unk>.
+    factors = [3 / 13, 3 / 12, 3 / 13, 2 / 12, 2 / 11, 3 / 13, 3 / 12, 2 / 13, 2 / 11, 2 / 11]
+    assert cli(*scored)["perplexity"] == pytest.approx(math.prod(factors) ** -0.1)
+    assert round(cli(*scored)["perplexity"], 2) == 4.93
+    assert cli(*scored, "--alpha", 0)["perplexity"]
+    assert cli(*scored, "--split", "lines")["length"] == 9
+
+
+def test_explain_says_how_its_text_was_read(cli, write):
+    question = ["explain", write("a.txt", "1. a b\n2. a c"), "--context", "a", "--word", "b"]
+    assert "labels or bullets" in cli.text(*question, "--answer", 1)
+    assert "labels or bullets" in " ".join(cli(*question, "--answer", 1)["notes"])
 
 
 @pytest.mark.parametrize(
@@ -151,6 +267,8 @@ def test_what_is_left_as_it_is_gets_a_remedy(text, remedy):
         ("gb18030", "我们今天去公园散步，天气很好。"),
         ("big5", "我們今天去公園散步，天氣很好。"),
         ("shift_jis", "猫は窓のそばに座って雨を見ています。"),
+        ("cp949", "똠방각하 고양이가 창가에 앉아 비를 바라보고 있습니다."),
+        ("mac-roman", "Le garçon a mangé une crème brûlée près de la fenêtre."),
         ("euc-kr", "고양이가 창가에 앉아 비를 바라보고 있습니다."),
     ],
 )
@@ -158,14 +276,6 @@ def test_legacy_encodings(encoding, text):
     document = files.decode(text.encode(encoding), "old.txt")
     assert document.text == text
     assert "Decoded as" in document.notes[0]
-
-
-@pytest.mark.parametrize(("stray", "read"), [(b"\x92", "’"), (b"\xe9", "é"), (b"\xff", "")])
-@pytest.mark.parametrize("text", ["café", "Мама мыла раму"])
-def test_a_stray_byte_spoils_nothing_else(text, stray, read):
-    document = files.decode(text.encode() + b" a" + stray + b"b", "mixed.txt")
-    assert document.text == f"{text} a{read}b"
-    assert "one stray byte" in document.notes[0]
 
 
 TWO = "id,question,answer\n1,where is the cat,on the mat again\n2,where is it now,on the log again"
@@ -209,6 +319,7 @@ def test_a_row_is_a_document(write):
         ("numbers.csv", "1,2\n3,4", "no column of words"),
         ("header.csv", "id,text\n", "no column of words"),
         ("blank.csv", ",,\n,,\n", "no column of words"),
+        ("letter.rtf", r"{\rtf1\ansi the cat\par}", "Save it as plain text"),
         ("blank.html", "<p> </p>", "empty"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

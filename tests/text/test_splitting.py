@@ -27,7 +27,7 @@ def test_a_mark_without_a_partner_changes_no_other_sentence(slip, marks):
     assert list(split_sentences(wrapped, "wrapped")) == expected
 
 
-@pytest.mark.parametrize("unit", [" ".join(TALK), "no stop at all", "A ( b. \" c [ d. '"])
+@pytest.mark.parametrize("unit", [" ".join(TALK), "no stop at all, café", "A ( b. \" c [ d. '"])
 def test_the_segmenter_sees_small_pieces_and_none_often(monkeypatch, unit):
     sizes, segment = [], sentences.sentencex.segment
 

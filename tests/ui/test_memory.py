@@ -1,5 +1,6 @@
 """One learner cannot take the server's memory, or its time, from the rest."""
 
+import gc
 import threading
 import time
 import weakref
@@ -56,7 +57,7 @@ def test_an_unusual_reading_is_shared_and_lives_only_while_it_is_chosen(learner)
     capitals = weakref.ref(read(0, ours, keep_case=True).counts)
     second = learner()
     assert read(0, ours, keep_case=True).counts is capitals()
-    with pytest.raises(lesson.LessonError, match="of the server's 1 MB"):
+    with pytest.raises(lesson.LessonError, match="a larger --memory"):
         second.allow_studies(read(0, ours, keep_case=True))
     for each in (first, second):
         learner(each)
@@ -78,3 +79,16 @@ def test_a_short_text_does_not_wait_for_a_long_one():
     with politely(16_000_000):
         threading.Thread(target=short).start()
         assert done.wait(30)
+
+
+def test_what_was_counted_for_another_page_makes_room(learner):
+    me, source = learner(), Source("own", [Document("", "word " * 7_000)])
+    me.page = "lesson"
+    first = weakref.ref(counted(source, Options(), False, "reading").counts)
+    with pytest.raises(lesson.LessonError, match="a larger --memory") as refused:
+        counted(source, Options(punctuation=True), False, "writing")
+    assert "later" not in str(refused.value)
+    me.page = "generate"
+    assert counted(source, Options(punctuation=True), False, "writing").counts.word_count == 7_000
+    gc.collect()
+    assert first() is None

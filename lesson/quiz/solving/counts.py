@@ -16,7 +16,7 @@ from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import one_token
 from lesson.smoothing.model import Prediction
-from lesson.support.errors import LessonError, quoted
+from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import counted
 from lesson.tables import tables_of
 from lesson.text.tokens import END_MARKER, START_MARKER
@@ -83,7 +83,7 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
         prompt = f"How many {things} does the corpus hold?"
         counts = tables.counted(n, convention.start, convention.end)
         rows = np.flatnonzero(counts).tolist()
-        listed = [f"{label(tables.ngram(n, row))} ({counts[row]})" for row in rows[:40]]
+        listed = [f"{isolated(label(tables.ngram(n, row)))} ({counts[row]})" for row in rows[:40]]
         steps = [f"The {gram(n)}s, with their counts: {_listing(listed, len(rows))}."]
     steps.append(f"That is {counted(tokens, 'token')}, of {types:,} different {gram(n)}s.")
     shown = context and not (never or spec.distinct)
@@ -129,7 +129,9 @@ def _listing(items: list[str], total: int) -> str:
 
 def _followers_step(prediction: Prediction) -> str:
     label = prediction.model.counts.tokenizer.label
-    seen = [f"{label([row.token])} ({row.count})" for row in prediction.top(12) if row.count]
+    seen = [
+        f"{isolated(label([row.token]))} ({row.count})" for row in prediction.top(12) if row.count
+    ]
     listed = _listing(seen, int(np.count_nonzero(prediction.counts))) or "nothing"
     if not prediction.context:
         return f"With no context, the counts are: {listed}."

@@ -13,7 +13,7 @@ from lesson.smoothing.interpolation import Interpolation
 from lesson.smoothing.model import Step, Tuning
 from lesson.smoothing.recursion import Recursive
 from lesson.smoothing.stupid_backoff import StupidBackoff
-from lesson.support.errors import LessonError, quoted
+from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import plain
 from lesson.tables import tables_of
 
@@ -132,7 +132,7 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
     count, total = int(different[token_id]), int(different.sum())
     bigrams = tables.counted(2, start, end)
     rows = ((tables.table(2).tokens == token_id) & (bigrams > 0)).nonzero()[0].tolist()
-    before = ", ".join(label(tables.ngram(2, row)[:1]) for row in rows[:20])
+    before = ", ".join(isolated(label(tables.ngram(2, row)[:1])) for row in rows[:20])
     after = 0 if token == "</s>" else len(corpus.counts.match([token_id]).followers(end).ids)
     wrong = {
         "plain-unigram": (int(plain_counts[token_id]), int(plain_counts.sum())),

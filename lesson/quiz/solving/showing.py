@@ -6,6 +6,7 @@ from lesson.corpus.finding import from_text
 from lesson.corpus.source import Corpus
 from lesson.options import MAX_N_IN_WIDGET, READING
 from lesson.quiz.solving.wording import PRINTABLE_TOKENS
+from lesson.text.removals import REMOVALS
 
 
 def in_widget(
@@ -14,6 +15,8 @@ def in_widget(
     """Empty where the widget cannot be given this corpus, order or α. It knows only add-α."""
     options = corpus.options.changed(n=n, alpha=alpha)
     if (options.fixed_n or math.inf) > MAX_N_IN_WIDGET or not (settings := _naming(corpus)):
+        return {}
+    if not {*options.remove} <= REMOVALS.keys():  # an address holds no regular expression
         return {}
     # The page starts from a corpus's own options, so a return to the usual must be spelt out.
     for name in READING:

@@ -12,14 +12,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from lesson.notation import p_of
-from lesson.quiz.count_table import CountTable, read_table
+from lesson.quiz.count_table import CountTable, read_table, with_plain_markers
 from lesson.quiz.question import NumberKey, Question, Slip, Working
 from lesson.quiz.schema import Numeric, Words
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import fraction, in_field, perplexity_steps
 from lesson.smoothing.add_alpha import Ratio
 from lesson.smoothing.model import checked_alpha
-from lesson.support.errors import LessonError, quoted
+from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import plain
 from lesson.text.tokens import END_MARKER, START_MARKER
 
@@ -79,16 +79,17 @@ def table_question(
 
 def _lines(table: CountTable) -> list[str]:
     """The table in words, which every page and export can show."""
-    lines = [
-        f"After {context}: " + ", ".join(f"{word} {count}" for word, count in counts.items())
-        for context, counts in table.bigrams.items()
-    ]
-    lines.append("Unigram counts: " + ", ".join(f"{w} {c}" for w, c in table.unigrams.items()))
+
+    def listed(counts: dict[str, int]) -> str:
+        return ", ".join(f"{isolated(word)} {count}" for word, count in counts.items())
+
+    lines = [f"After {isolated(context)}: {listed(row)}" for context, row in table.bigrams.items()]
+    lines.append(f"Unigram counts: {listed(table.unigrams)}")
     return [*lines, f"|V| = {table.vocabulary_size:,}"] if table.vocabulary_size else lines
 
 
 def _among(names: Collection[str], typed: str, line: str) -> str:
-    for spelling in (typed, typed.strip(string.punctuation + "“”")):
+    for spelling in (with_plain_markers(typed), typed.strip(string.punctuation + "“”")):
         alike = [name for name in names if name.casefold() == spelling.casefold()]
         if spelling in alike or len(alike) == 1:
             return spelling if spelling in alike else alike[0]
@@ -198,7 +199,7 @@ def _of_text(
     alpha: Fraction,
     decimals: int | None,
 ) -> Question:
-    tokens = re.sub(r"</?s>", r" \g<0> ", text).split()
+    tokens = re.sub(r"</?s>", r" \g<0> ", with_plain_markers(text)).split()
     if not 0 < len(tokens) <= MAX_WORDS:
         raise LessonError(f"Give a sentence of 1 to {MAX_WORDS} words.")
     if START_MARKER in table.contexts and tokens[0] != START_MARKER:

@@ -6,16 +6,17 @@ import streamlit as st
 
 from lesson.experiments import authorship
 from lesson.experiments.authorship import ORDERS, Accuracy, Writers
+from lesson.options import Options
 from lesson.pictures import markup
 from lesson.pictures.markup import tag
 from lesson.pictures.odds import Duel
 from lesson.support import figures
-from lesson.support.errors import LessonError
+from lesson.support.errors import LessonError, isolated
 from lesson.support.folders import OWN
 from lesson.ui.parts.part import Part
 from lesson.ui.state import own_text, readings, settings
 from lesson.ui.state.heavy_work import politely
-from lesson.ui.views import controls, safe, text_forms
+from lesson.ui.views import controls, corpus_controls, safe, text_forms
 
 MAX_CHARACTERS = 5_000
 
@@ -30,6 +31,7 @@ _SETTINGS = settings.declare(
     writers=settings.one_of(_GROUPS),
     writers_n=settings.SmallN,
     writers_tokens=settings.one_of(_TOKENS),
+    writers_remove=settings.Removals,
     excerpt=settings.Seed,
     disputed=str,
 )
@@ -71,14 +73,19 @@ def authors() -> None:
 
 
 def _own_writers(tokens: str) -> Writers | None:
-    kept = own_text.listing()
+    # Until files are given here, those of the learner's own text serve, if there are several.
+    slot: own_text.Slot = "writers" if own_text.listing("writers") else "own"
+    kept = own_text.listing(slot)
     enough = bool(kept and sum(not file.heldout for file in kept.files) > 1)
     with st.expander("Your files", expanded=not enough):
         text_forms.writers_form()
     try:
-        if enough and (source := own_text.source()):
+        if enough and (source := own_text.source(slot)):
             with st.spinner("Counting…"):
-                return readings.writers(source, "characters" if tokens == "characters" else "words")
+                asked = Options().changed(tokens=tokens, remove=settings.get("writers_remove"))
+                writers = readings.writers(source, asked)
+            corpus_controls.removal_offers(writers.notes, "writers_remove")
+            return writers
     except own_text.Fetching as waiting:
         safe.show(tag("p.note.fetching", waiting, role="status"))
     return None
@@ -128,7 +135,9 @@ def _accuracy(scores: dict[str, Accuracy]) -> None:
 
 def _working(writers: Writers, n: int, duel: Duel) -> None:
     models = writers.models[n]
-    sizes = (f"{w} {m.counts.word_count:,}" for w, m in zip(writers.names, models, strict=True))
+    sizes = (
+        f"{isolated(w)} {m.counts.word_count:,}" for w, m in zip(writers.names, models, strict=True)
+    )
     method = (
         "Each P is (count + 1) / (tokens counted + |V|), which is Naive Bayes."
         if n == 1
@@ -146,4 +155,8 @@ def _working(writers: Writers, n: int, duel: Duel) -> None:
     )
 
 
-PARTS = {"authors": Part("Who wrote this?", "uses", authors, _SETTINGS, 1_100)}
+def _texts() -> dict[str, str]:
+    return {"disputed": own_text.typed("disputed")}
+
+
+PARTS = {"authors": Part("Who wrote this?", "uses", authors, _SETTINGS, 1_100, _texts)}

@@ -40,12 +40,14 @@ _SETTINGS = settings.declare(
 
 def candidates() -> None:
     example = controls.view("Example", "meant", _TITLES)
-    typed = own_text.typed("candidates") if example == "own" else _EXAMPLES.get(example, "")
-    story: list[str] = []
-    if example == "reach":
-        typed, *story = _where_a_bigram_fails()
-    wiring = controls.wired("candidates", typed, _keep)
+    usual, *story = _where_a_bigram_fails() if example == "reach" else [_EXAMPLES.get(example, "")]
+    if edited := own_text.typed(_slot(example)):
+        story = []
+    typed, keep = edited or usual, partial(own_text.keep_typed, _slot(example))
+    wiring = controls.wired(_slot(example), typed, keep)
     st.text_area("The sentences to choose from, one a line", typed, 100, **wiring)
+    if edited and example != "own":
+        st.button("Undo my edits", on_click=keep, args=("",))
     with controls.row("candidates"):
         n = controls.n_slider("meant_n", 2)
         offered = [name for name in shelf.names() if name != OWN or shelf.has_own_text()]
@@ -61,9 +63,14 @@ def candidates() -> None:
         safe.show(*factors, _working(found, corpus))
 
 
-def _keep(typed: str) -> None:
-    own_text.keep_typed("candidates", typed)
-    settings.update(meant="own")
+def _slot(example: str) -> str:
+    """Each example keeps its own edits, apart from the learner's own sentences."""
+    return "candidates" if example == "own" else f"candidates-{example}"
+
+
+def _texts() -> dict[str, str]:
+    typed = own_text.typed(_slot(settings.get("meant", next(iter(_TITLES)))))
+    return {"meant": "own", "candidates": typed} if typed else {}
 
 
 def _model(corpus: Corpus, n: int) -> Model:
@@ -155,11 +162,11 @@ def _working(found: list[Candidate], corpus: Corpus) -> Html:
                 "Where these numbers come from",
                 markup.table("Totals", ["Sentence", "Probability", "Factors", "Perplexity"], rows),
                 markup.small("A share is one probability divided by the sum of them all."),
-                markup.small(f"{corpus_controls.summary(corpus)} {model.explanation}"),
+                markup.small(f"{corpus.how_read} {model.explanation}"),
                 tag("ul", *(tag("li", step) for step in dict.fromkeys(steps))),
             ),
         ]
     )
 
 
-PARTS = {"candidates": Part("Which did they mean?", "uses", candidates, _SETTINGS, height=800)}
+PARTS = {"candidates": Part("Which did they mean?", "uses", candidates, _SETTINGS, 800, _texts)}

@@ -1,6 +1,7 @@
 """Why does my answer differ?"""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlencode
@@ -24,9 +25,9 @@ from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import MAX_ALPHA
 from lesson.support.errors import LessonError
 from lesson.ui.parts.part import Part
-from lesson.ui.state import settings
+from lesson.ui.state import own_text, settings
 from lesson.ui.views import controls, safe, text_forms
-from lesson.ui.views.corpus_controls import PRESET_NAMES
+from lesson.ui.views.corpus_controls import PRESET_NAMES, removal_offers
 from lesson.ui.views.questions import show_grade, show_solution
 
 MAX_CHARACTERS = 20_000
@@ -46,6 +47,7 @@ _SETTINGS = settings.declare(
     hw_discount=Annotated[float, Field(ge=0.01, le=0.99)],
     hw_size=Annotated[int, Field(ge=0)],
     hw_convention=ConventionName,
+    hw_remove=settings.Removals,
     hw_switches=str,  # what "Count it that way" has changed, as in an address
 )
 _field = partial(controls.setting, st.text_input)
@@ -56,7 +58,7 @@ def explain() -> None:
     label = "The corpus in your homework, one sentence a line"
     if is_table:
         label = "The bigram counts, with the unigram counts as a last row"
-    text = text_forms.kept_area(label, "homework", height=130)
+    text = text_forms.kept_area(label, "homework", slot=_slot(), height=130)
     questions = _ASKS | ({"adjusted": "An adjusted count"} if is_table else {})
     if settings.get("asks") not in questions:
         settings.clear("asks")
@@ -78,10 +80,25 @@ def explain() -> None:
         question = table_question(read_table(text, options["size"]), asks, *given, options["alpha"])
         show_grade(grade(question.key, answer), NO_CAUSE)
     else:
-        corpus = lesson.from_text(text, **options | _switches())
+        corpus = lesson.from_text(text, remove=settings.get("hw_remove"), **options | _switches())
         _judge(corpus, grade(homework_key(corpus, asks, *given), answer))
     if st.button("Show solution"):
         show_solution(question if is_table else homework_solution(corpus, asks, *given))
+
+
+def _slot() -> str:
+    """A table and a corpus are kept apart, unless a table is already saved as the corpus."""
+    if settings.get("hw_source") != "table":
+        return "homework"
+    with suppress(LessonError):
+        if not own_text.typed("homework", "homework-table"):
+            read_table(own_text.typed("homework"), settings.get("hw_size") or None)
+            return "homework"
+    return "homework-table"
+
+
+def _texts() -> dict[str, str]:
+    return {"homework": own_text.typed("homework", _slot())}
 
 
 def _alpha() -> float:
@@ -128,12 +145,12 @@ def _judge(corpus: Corpus, graded: Grade) -> None:
     if graded.causes and graded.causes[0].changes:
         count = partial(_count_that_way, graded.causes[0].changes)
         st.button("Count it that way", type="primary", on_click=count)
-    read = f"{corpus.summary}. {' '.join(corpus.notes)} {corpus.model().convention_in_words}"
-    safe.show(markup.small(f"Your corpus: {read}"))
+    safe.show(markup.small(f"Your corpus: {corpus.how_read} {corpus.model().convention_in_words}"))
+    removal_offers(corpus.notes, "hw_remove")
     if _switches():
         st.button("Count it as at first", on_click=settings.clear, args=("hw_switches",))
 
 
 PARTS = {
-    "explain": Part("Why does my answer differ?", "practice", explain, _SETTINGS),
+    "explain": Part("Why does my answer differ?", "practice", explain, _SETTINGS, texts=_texts),
 }

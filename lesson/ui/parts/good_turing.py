@@ -8,12 +8,12 @@ from lesson.pictures.markup import Html, tag
 from lesson.support.figures import counted, percent, to_places
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings
-from lesson.ui.state.studied import worked_on
+from lesson.ui.state.studied import whole
 from lesson.ui.views import safe
 
 
 def good_turing() -> None:
-    corpus, _ = worked_on()
+    corpus = whole()
     found = halves(corpus.counts, corpus.convention)
     pictures = [_counts_of_counts(found), _worth(found)] if found.rows else []
     none = [] if found.rows else [f"Every bigram here occurs more than {HIGHEST} times."]
@@ -34,6 +34,7 @@ def good_turing() -> None:
         markup.small(
             f"Here every other sentence is counted ({counted(found.counted, 'bigram')}), and "
             f"those between are held out ({found.heldout:,})."
+            + (" The corpus's own held-out part is in neither half." if corpus.heldout else "")
         ),
     )
 

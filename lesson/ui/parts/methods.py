@@ -103,7 +103,9 @@ def _working(model: Model, context: str, word: str) -> Html:
     if model.gives_probabilities:
         even = f"1 / {model.vocabulary_size:,} = {figures.figure(steps[0].lower, 4)}"
         lines.insert(0, tag("li", tag("b", "Start evenly over V"), tag("div", even)))
-    return markup.join([markup.small(model.explanation), tag("ol.recursion", *lines)])
+    estimates = list(map(markup.small, model.estimates))
+    origin = markup.folded("Where the discounts come from", *estimates) if estimates else ""
+    return markup.join([markup.small(model.explanation), tag("ol.recursion", *lines), origin])
 
 
 def _step(model: Model, step: Step, word: str) -> Html:

@@ -10,3 +10,4 @@ class Part(NamedTuple):
     draw: Callable[[], None]
     settings: Sequence[str] = ()  # those that a link to it holds
     height: int = 1_000  # of an iframe whose host will not let it fit itself
+    texts: Callable[[], dict[str, str]] = dict  # typed in it; only Share puts them in a link

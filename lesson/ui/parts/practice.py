@@ -37,7 +37,7 @@ def _advance(current: str | None = None) -> None:
 def practice() -> None:
     # The first question is picked before the browser's records arrive, and again once they have.
     guessed = passing().get("guessed") == settings.texts(["topic", "question"])
-    if settings.get("topic") is None or (guessed and saved.saved().heard):
+    if settings.get("topic") is None or (guessed and passing().get("came with items")):
         _advance(schedule.CONCEPTS)
         blind = not saved.saved().heard
         passing().set("guessed", settings.texts(["topic", "question"]) if blind else None)

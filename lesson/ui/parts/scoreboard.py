@@ -44,7 +44,11 @@ def scoreboard() -> None:
         "out to compare."
     )
     infinite = counted and sample.unknown and not convention.unknown
-    details = [f"{e.method}, n = {e.n}: {note}" for e in entries for note in e.notes]
+    details = [
+        markup.folded(f"{e.method}, n = {e.n}", *map(markup.small, e.notes))
+        for e in entries
+        if e.notes
+    ]
     safe.show(
         markup.notes([warning] if infinite else []),
         markup.notes([] if chosen == corpus.convention else [_SAME_TOKENS]),
@@ -56,7 +60,7 @@ def scoreboard() -> None:
             "Stupid back-off is absent: it gives scores, not "
             "probabilities, so it has no perplexity."
         ),
-        markup.folded("The α, weights and discounts that were used", *map(markup.small, details)),
+        markup.folded("The α, weights and discounts that were used", *details),
     )
     header = ["corpus", "method", "order", *board.Entry._fields[2:-1], "convention"]
     rows = [[corpus.source.name, *e[:-1], str(convention)] for e in entries]

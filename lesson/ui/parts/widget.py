@@ -59,17 +59,19 @@ def widget() -> None:
     # A projector has no room below the bars, so there the perplexity stands beside them.
     with right if presenting else nullcontext(), controls.explained():
         report = _report(counts, options, alphas, _heldout_text(corpus))
-        own = "" if corpus.source.bundled else markup.small(corpus_controls.summary(corpus))
+        own = "" if corpus.source.bundled else markup.small(corpus.how_read)
         safe.show(live.at(report, alphas.index(alpha)), own)
     if not presenting:
+        corpus_controls.removal_offers(corpus.notes)
         corpus_controls.corpus_drawer(corpus)
         corpus_controls.counting_drawer(corpus.options)
 
 
 def _heldout_text(corpus: Corpus) -> str | Text | None:
-    usual, empty = corpus.source.heldout or "", "Type a sentence"
-    if corpus.heldout:
-        usual, empty = "", "The corpus's held-out part. Or type a sentence."
+    usual = corpus.example_to_score or ""
+    empty = (
+        "The corpus's held-out part. Or type a sentence." if corpus.heldout else "Type a sentence"
+    )
     typed = controls.setting(st.text_input, "Held-out text", "heldout", usual, placeholder=empty)
     if len(typed) > MAX_CHARACTERS:
         raise LessonError(
@@ -95,7 +97,7 @@ def before_the_reveal() -> None:
     settings.open_on(shelf.TOY)
     corpus = shelf.chosen(shelf.TOY)
     lines = working.small_corpus(corpus.options.add_alpha(corpus.counts))
-    safe.show(lines or markup.small(corpus_controls.summary(corpus)))
+    safe.show(lines or markup.small(corpus.how_read))
 
 
 def _following(alphas: tuple[float, ...], *pictures: Html) -> Html:

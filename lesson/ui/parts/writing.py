@@ -13,7 +13,7 @@ from lesson.counting import Searchable
 from lesson.experiments.copying import Copies
 from lesson.pictures import markup, next_words
 from lesson.pictures.markup import tag
-from lesson.sampling import MAX_TOKENS, Sampler
+from lesson.sampling import MAX_TOKENS, Sampler, line_end
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Prediction
@@ -168,7 +168,7 @@ def _steps(sampler: Sampler, prompt: str) -> None:
             "own-choice",
             None,
             possible,
-            steps.append,
+            lambda token: steps.append((token == END_MARKER and line_end(counts)) or token),
             placeholder="Choose",
             disabled=stopped,
         )
@@ -178,7 +178,8 @@ def _steps(sampler: Sampler, prompt: str) -> None:
     last, following = st.columns(2, gap="medium") if steps else (None, st.container())
     if last:
         with last:
-            _bars("The last token came from these", sampler.choices(prompt, steps[:-1]), steps[-1])
+            last_token = END_MARKER if steps[-1] == line_end(counts) else steps[-1]
+            _bars("The last token came from these", sampler.choices(prompt, steps[:-1]), last_token)
     if not ended:
         with following:
             _bars("The next will come from these", upcoming)

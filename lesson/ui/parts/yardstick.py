@@ -10,11 +10,9 @@ from lesson.experiments import yardstick as measuring
 from lesson.experiments.yardstick import ORDERS, SAMPLE, UNEQUAL, Row, Trial
 from lesson.neural import NeuralModel
 from lesson.pictures import yardstick as pictures
-from lesson.pictures.markup import notes, small, tag
-from lesson.smoothing.model import Model
+from lesson.pictures.markup import copyable, notes, small, tag
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OWN
-from lesson.support.memo import remembered
 from lesson.ui.parts.part import Part
 from lesson.ui.state import holdings, own_text, settings, shelf
 from lesson.ui.state.heavy_work import politely
@@ -65,12 +63,15 @@ def _texts_drawer(name: str) -> None:
                 st.button("Back to the example", on_click=back)
 
 
+def _texts() -> dict[str, str]:
+    """Measuring is slow, so a text kept from another day waits until it is asked for."""
+    return {"measured": own_text.typed("measured") if settings.get("measure_own") else ""}
+
+
 def _trial(name: str) -> Trial:
     if name not in shelf.names():
         raise LessonError(f"There is no corpus named {quoted(name)} here. Choose one to train on.")
-    # Measuring is slow, so a text kept from another day waits until it is asked for.
-    text = own_text.typed("measured") if settings.get("measure_own") else ""
-    source = shelf.source(name)
+    text, source = _texts()["measured"], shelf.source(name)
     if (size := len(text.encode(errors="replace"))) > SAMPLE:
         raise LessonError(f"Your text has {size:,} bytes; the limit is {SAMPLE:,}. Use a part.")
     given = text.strip()
@@ -104,8 +105,10 @@ def _measure(trial: Trial, neural: NeuralModel | None) -> list[Row]:
 def _chart(trial: Trial, corpus: str) -> None:
     neural, rows = visit().hosting.neural, measuring.stored_rows(trial)
     if rows and (not neural or neural.name == rows[-1].name):
-        command = tag("code.copyable", measuring.REMAKE.format(rows[-1].name))
-        origin = small(f"A stored result, with {rows[-1].name}. This remakes it:", command)
+        command = copyable(measuring.REMAKE.format(rows[-1].name))
+        origin = tag(
+            "div.small", f"A stored result, with {rows[-1].name}. This remakes it:", command
+        )
     else:
         with st.spinner("Measuring, which can take half a minute…"):
             rows = holdings.mine().hold("yardstick", trial, 0, partial(_measure, trial, neural))
@@ -113,17 +116,12 @@ def _chart(trial: Trial, corpus: str) -> None:
     short = "So short a text gives rough figures, and gzip's header weighs heavily."
     safe.show(
         pictures.chart(trial, rows),
+        pictures.verdict(rows),
         notes([short] if len(trial.heldout) < _SHORT else []),
         small(f"Corpus: {corpus}. {trial} ", UNEQUAL if rows[-1].kind == "neural" else ""),
         origin,
         pictures.working(trial, rows),
     )
-
-
-@remembered(1)
-def _highest(counts: Counts) -> Model:
-    with politely(counts.word_count):
-        return byte_models.byte_model(counts, ORDERS[-1])
 
 
 def _typed(label: str, name: str, default: str) -> str:
@@ -135,7 +133,9 @@ def _typed(label: str, name: str, default: str) -> str:
 
 def _side_by_side(trial: Trial, neural: NeuralModel) -> None:
     with st.spinner("Counting…"):
-        model = _highest(_counts(trial.training))
+        counts = _counts(trial.training)
+        with politely(counts.word_count):
+            model = byte_models.byte_model(counts, ORDERS[-1])
     with controls.explained():
         context = _typed("What comes after", "begun", _CONTEXT)
         with politely(MAX_TYPED):
@@ -157,4 +157,4 @@ def _side_by_side(trial: Trial, neural: NeuralModel) -> None:
 _SETTINGS = settings.declare(
     measured=str, measure_own=bool, trained_on=str, begun=str, contested=str
 )
-PARTS = {"yardstick": Part("One yardstick", "uses", yardstick, _SETTINGS)}
+PARTS = {"yardstick": Part("One yardstick", "uses", yardstick, _SETTINGS, texts=_texts)}

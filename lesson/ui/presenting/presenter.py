@@ -16,6 +16,7 @@ from lesson.pictures.markup import tag
 from lesson.quiz.practice import TITLES
 from lesson.support.errors import LessonError
 from lesson.ui import catalogue
+from lesson.ui.hosting import listening_on
 from lesson.ui.parts import widget
 from lesson.ui.parts.part import Part
 from lesson.ui.presenting import room as rooms
@@ -24,6 +25,7 @@ from lesson.ui.presenting.clicker import Clicker
 from lesson.ui.presenting.lectures import ROOM, load_lecture
 from lesson.ui.state import settings, shelf
 from lesson.ui.state.visit import passing, visit
+from lesson.ui.teacher import COOKIE, is_teacher_key
 from lesson.ui.views import browser, controls, safe
 
 _Place = Annotated[int, Field(ge=1, le=999)]
@@ -31,6 +33,10 @@ _Place = Annotated[int, Field(ge=1, le=999)]
 settings.declare(slide=_Place, beat=_Place, step=_Place, part=str, predict=bool)
 settings.declare(pose=settings.one_of(TITLES), variant=settings.Seed)
 _ASIDE = ("step", "part", "pose", "variant", "beat")
+_NOT_THE_TEACHER = (
+    "Present shows the answers, so it is for the teacher. If that is you, open the teacher's link "
+    "once in this browser. The command that started the lesson printed it."
+)
 
 
 def _open(lecture: Lecture, number: int, last_beat: bool = False) -> None:
@@ -108,8 +114,12 @@ def _aside(**wanted: object) -> None:
 
 
 def present(home: Any) -> None:
+    hosting = visit().hosting
+    if hosting.is_shared(listening_on()) and not is_teacher_key(st.context.cookies.get(COOKIE, "")):
+        safe.show(markup.notes([_NOT_THE_TEACHER]))
+        return
     browser.style("presenter.css")
-    hosting, room = visit().hosting, rooms.my_room()
+    room = rooms.my_room()
     try:
         lecture = load_lecture(hosting.lecture, hosting.folders)
     except LessonError as error:
@@ -141,12 +151,14 @@ def present(home: Any) -> None:
         with st.popover(f"{number} / {len(lecture.slides)}", key="menu", on_change="rerun"):
             if st.session_state["menu"]:
                 _menu(lecture, parts, room, home)
+        rooms.download_when_cut_off()
         st.button("Back", key="back")  # clicker.js hears these three
         st.button("Reveal", key="reveal")
         ahead = "Reveal" if beat < last and not beat % 2 else "Next"
         st.button(ahead, key="forward", type="primary")
     with st.container(key="slide"), controls.explained():
         slides.draw(lecture, slide, beat, room)
+    rooms.keep_tallies(room)
 
 
 def _menu(lecture: Lecture, parts: dict[str, Part], room: Room | None, home: Any) -> None:
@@ -163,8 +175,7 @@ def _menu(lecture: Lecture, parts: dict[str, Part], room: Room | None, home: Any
         TITLES,
         lambda topic: _aside(pose=topic, variant=secrets.randbelow(10**6)),
     )
-    if room:
-        rooms.tools(room)
+    rooms.tools(room)
     data = lecture.path.read_bytes
     st.download_button("Download this lecture, to edit", data, "lecture.toml", on_click="ignore")
     st.page_link(home, label="Exit")

@@ -13,12 +13,13 @@ from lesson.pictures.markup import Html, tag
 from lesson.support import figures
 from lesson.support.errors import LessonError
 from lesson.support.spreadsheets import to_csv
+from lesson.ui.hosting import listening_on
 from lesson.ui.state import settings
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import passing, visit
 from lesson.ui.views import controls, safe, sharing
 
-_ITEM = "room:mine"
+_ITEM, _TALLIES = "room:mine", "tallies:"
 
 
 class _Key(BaseModel):
@@ -27,12 +28,16 @@ class _Key(BaseModel):
     secret: str
 
 
-def my_room() -> Room | None:
+def _my_key() -> _Key | None:
     try:
-        key = _Key.model_validate_json(saved().get(_ITEM) or "")
+        return _Key.model_validate_json(saved().get(_ITEM) or "")
     except ValidationError:
         return None
-    return visit().hosting.rooms.steered_with(key.code, key.secret)
+
+
+def my_room() -> Room | None:
+    key = _my_key()
+    return visit().hosting.rooms.steered_with(key.code, key.secret) if key else None
 
 
 def _open() -> None:
@@ -45,17 +50,14 @@ def _open() -> None:
 
 def _close() -> None:
     if room := my_room():
+        keep_tallies(room)
         room.end()
     saved().set(_ITEM, None)
 
 
-def _host() -> str:
-    return st.get_option("server.address") or "0.0.0.0"
-
-
 def addresses() -> list[str]:
     """Where the room can reach the lesson; none if it listens on this computer alone."""
-    return visit().hosting.room_addresses(_host(), st.get_option("server.port"))
+    return visit().hosting.room_addresses(listening_on(), st.get_option("server.port"))
 
 
 @lru_cache(maxsize=64)
@@ -78,8 +80,9 @@ def invitation(room: Room | None) -> None:
             safe.problem(problem)
         elif saved().get(_ITEM):
             safe.problem("Your room has ended: it lay idle for an hour, or the server restarted.")
+        _downloads()
     more = f" If that does not open, try {', '.join(others)}." if others else ""
-    safe.show(markup.small(visit().hosting.who_can_reach(_host()) + more))
+    safe.show(markup.small(visit().hosting.who_can_reach(listening_on()) + more))
 
 
 def heads(room: Room) -> None:
@@ -93,6 +96,7 @@ def heads(room: Room) -> None:
                 said = f"{len(room.round.answers):,} of {len(room.phones):,} answered"
                 said += ", and the round has closed" if room.round.revealed else ""
             safe.show(tag("p.heads", said, role="status"))
+            keep_tallies(room)
 
     count()
     if room.round and room.round.revealed:
@@ -113,28 +117,52 @@ def badge(room: Room) -> Html:
     return tag("p.badge", _qr(f"{first}join?room={room.code}"), f"Room {room.code}")
 
 
-def tools(room: Room) -> None:
-    def tallies() -> bytes:
-        rows: list[list[object]] = [["question", "round", "answer", "right", "count", "share"]]
-        for each in room.rounds:
-            # Not even the teacher's file tells what was answered before the reveal.
-            answers = each.texts() if each.revealed else []
-            number = room.rounds_of(each.prompt.name).index(each) + 1
-            for label, times, right in each.prompt.groups(answers) if answers else []:
-                verdict = "yes" if right else "no"
-                rows.append(
-                    [
-                        each.prompt.name,
-                        number,
-                        label,
-                        verdict,
-                        times,
-                        round(times / len(answers), 4),
-                    ]
-                )
-        return to_csv(rows)
+class _Tallies(BaseModel):
+    format: Literal[1] = 1
+    csv: str
 
-    st.download_button(
-        "Download the tallies", tallies, "tallies.csv", "text/csv", on_click="ignore"
-    )
-    st.button("End the room", on_click=_close)
+
+def keep_tallies(room: Room | None) -> None:
+    """In the teacher's browser, where they outlast the room and the server."""
+    if room and (rows := list(room.tally_rows())):
+        header = ["question", "round", "answer", "right", "count", "share", "revealed"]
+        kept = _Tallies(csv=to_csv([header, *rows]).decode())
+        saved().set(f"{_TALLIES}{room.opened} {room.code}", kept.model_dump_json())
+
+
+def _kept() -> list[str]:
+    """The saved items, newest day first."""
+    return sorted((name for name in saved().all() if name.startswith(_TALLIES)), reverse=True)
+
+
+def _download(label: str, item: str) -> Html:
+    """page.js makes the file from the browser's own copy, so this needs no server."""
+    return tag("button.plain", label, type="button", data_download=item)
+
+
+def _downloads() -> None:
+    for item in _kept():
+        day, _, code = item.removeprefix(_TALLIES).partition(" ")
+        safe.show(_download(f"Download the tallies of room {code}, {day}", item))
+
+
+def download_when_cut_off() -> None:
+    """The menu cannot open without the server, so presenter.css then shows this instead."""
+    key = _my_key()
+    with st.container(key="when-cut-off", width="content"):
+        for item in [item for item in _kept() if key and item.endswith(key.code)]:
+            safe.show(_download("Download the tallies", item))
+
+
+def tools(room: Room | None) -> None:
+    _downloads()
+    if room:
+        st.button("End the room, and keep its tallies", on_click=_close)
+    elif _kept():
+        with st.expander("Forget the tallies"):
+            st.button("Yes, forget them", on_click=_forget_tallies)
+
+
+def _forget_tallies() -> None:
+    for item in _kept():
+        saved().set(item, None)

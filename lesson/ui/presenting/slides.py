@@ -111,18 +111,19 @@ def _row(key: Key, revealed: bool) -> Html:
 
 
 def _tally(asked: Round, title: str) -> Html:
-    answers = asked.texts()
+    groups = asked.groups()
+    answers = sum(group.answers for group in groups)
     rows = [
         tag(
             "li",
-            tag("b", f"{figures.to_places(100 * times / len(answers), 0)}%"),
+            tag("b", f"{figures.to_places(100 * times / answers, 0)}%"),
             " ",
             tag("span", "✓ " if right else "", label),
-            bars.piece("right" if right else "zero", [times], len(answers)),
+            bars.piece("right" if right else "zero", [times], answers),
         )
-        for label, times, right in (asked.prompt.groups(answers) if answers else [])
+        for label, times, right in groups
     ]
-    heading = tag("p", tag("b", title), figures.counted(len(answers), "answer"))
+    heading = tag("p", tag("b", title), figures.counted(answers, "answer"))
     return markup.join([heading, tag("ul.causes", *rows)])
 
 

@@ -8,18 +8,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import click
 import streamlit as st
 from starlette.middleware import Middleware
 
+from lesson.corpus.finding import find
 from lesson.support.errors import LessonError
 from lesson.support.folders import ROOT
 from lesson.ui import internals, site
-from lesson.ui.hosting import Hosting, address
+from lesson.ui.hosting import Hosting, address, listening_on
 from lesson.ui.server.compression import CompressedScripts
 from lesson.ui.server.phones import Phones
+from lesson.ui.state.shelf import TOY
+from lesson.ui.teacher import TeacherLink, teacher_key
 
 
 def server_config(host: str, port: int | None, public_url: str | None) -> dict[str, Any]:
@@ -40,7 +43,7 @@ def server_config(host: str, port: int | None, public_url: str | None) -> dict[s
     return config
 
 
-def ingredients(hosting: Hosting) -> dict[str, Any]:
+def ingredients(hosting: Hosting, open_browser: bool = False) -> dict[str, Any]:
     """The arguments of `st.App`, for both ways of starting."""
     internals.forbid_address_lookups()
     if (
@@ -55,29 +58,43 @@ def ingredients(hosting: Hosting) -> dict[str, Any]:
     def page() -> None:
         site.run(hosting)
 
-    return {
-        "script_path": page,
-        "middleware": [Middleware(Phones, hosting.rooms), Middleware(CompressedScripts)],
-    }
+    @asynccontextmanager
+    async def started(app: st.App) -> AsyncIterator[None]:
+        # Load these now, or a class that arrives together would load them once for each learner.
+        import_module("pandas")
+        find(TOY)  # reading any file loads chardet's tables
+        # Setting the libraries' objects aside makes every later garbage collection short.
+        gc.freeze()
+        link = _announce(hosting)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        yield
+
+    middleware = [
+        Middleware(Phones, hosting.rooms),
+        Middleware(TeacherLink),
+        Middleware(CompressedScripts),
+    ]
+    return {"script_path": page, "middleware": middleware, "lifespan": started}
+
+
+def _announce(hosting: Hosting) -> str:
+    """Print who can open what. Returns the address for whoever started the server."""
+    host, port = listening_on(), st.get_option("server.port")
+    link = address("127.0.0.1" if host in ("0.0.0.0", "::") else host, port)
+    click.echo(f"The lesson is at {link}  (Ctrl+C stops it)")
+    for reached in hosting.room_addresses(host, port):
+        click.echo(f"For the room: {reached}")
+    if hosting.is_shared(host):
+        link = f"{hosting.public_url or link}present?{urlencode({'teacher': teacher_key()})}"
+        click.echo(f"For the teacher alone: {link}")
+    click.echo(hosting.who_can_reach(host))
+    return link
 
 
 def launch(hosting: Hosting, host: str, port: int | None, open_browser: bool) -> None:
     config = server_config(host, port, hosting.public_url)
-
-    @asynccontextmanager
-    async def announce(app: st.App) -> AsyncIterator[None]:
-        # Setting the libraries' objects aside makes every later garbage collection short.
-        import_module("pandas")
-        gc.freeze()
-        port = st.get_option("server.port")
-        local = address("127.0.0.1" if host in ("0.0.0.0", "::") else host, port)
-        click.echo(f"The lesson is at {local}  (Ctrl+C stops it)")
-        for reached in hosting.room_addresses(host, port):
-            click.echo(f"For the room: {reached}  (QR code: {local}present)")
-        click.echo(hosting.who_can_reach(host))
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=(local,), daemon=True).start()
-        yield
-
+    if hosting.is_shared(host):
+        teacher_key()  # a key that cannot be kept is refused before the server starts
     sys.argv = [str(ROOT / "app.py")]  # Streamlit looks for .streamlit/config.toml beside this
-    st.App(**ingredients(hosting), lifespan=announce).run(config=config)
+    st.App(**ingredients(hosting, open_browser)).run(config=config)

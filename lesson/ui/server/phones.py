@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -65,7 +66,8 @@ class Phones:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_WAIT):
                     await changed.wait()
-        return self._room(message.room).seen_by(message.phone)
+        # Feedback may have to be worked out, and the event loop serves everybody.
+        return await run_in_threadpool(self._room(message.room).seen_by, message.phone)
 
     def _next_change(self, room: Room) -> asyncio.Event:
         if room not in self.changes:

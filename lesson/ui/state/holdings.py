@@ -8,7 +8,7 @@ from __future__ import annotations
 import gc
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -47,6 +47,8 @@ class Holdings:
         self.session = session or internals.session_id()
         self.megabytes = megabytes or visit.visit().hosting.megabytes
         self.slots: dict[Hashable, _Thing] = {}
+        self.used_on: dict[Hashable, str] = {}  # by slot: the page that last asked for it
+        self.page = ""
         self.last_seen = time.monotonic()
 
     def get(self, slot: Hashable) -> Any:
@@ -55,6 +57,7 @@ class Holdings:
 
     def hold(self, slot: Hashable, key: Hashable, size: int, make: Callable[[], Value]) -> Value:
         """The thing named `key`, which is made only if nobody has it and `size` bytes are free."""
+        self.used_on[slot] = self.page
         if slot in self.slots and self.slots[slot].key != key:
             self.drop(slot)
         with _ledger:
@@ -74,15 +77,33 @@ class Holdings:
         return thing.value  # type: ignore[no-any-return]
 
     def _charge(self, thing: _Thing, size: int) -> None:
+        def left_by(things: Iterable[_Thing]) -> int:
+            taken = sum(other.size for other in set(things) if other is not thing)
+            return self.megabytes * 10**6 - taken
+
         with _ledger:
-            taken = sum(other.size for other in _things().values() if other is not thing)
-            if size > (free := self.megabytes * 10**6 - taken):
-                raise LessonError(
-                    f"This needs about {size // 10**6 + 1:,} MB, and only {free // 10**6:,} MB of "
-                    f"the server's {self.megabytes:,} MB for learners' texts is free. Use a "
-                    "shorter text, or words rather than characters, or try again later."
-                )
-            thing.size = size
+            if size > left_by(_things().values()):
+                self._drop_unused()
+            if size <= (free := left_by(_things().values())):
+                thing.size = size
+                return
+            most = left_by(self.slots.values())
+        needs = f"This needs about {size // 10**6 + 1:,} MB"
+        remedy = "Use a shorter text, or words rather than characters"
+        if size > most:  # even if everybody else left
+            raise LessonError(
+                f"{needs}, and the server has only {most // 10**6:,} MB for it. {remedy}, or ask "
+                "for a server with a larger --memory."
+            )
+        raise LessonError(
+            f"{needs}, and other learners' texts leave only {free // 10**6:,} MB of the server's "
+            f"{self.megabytes:,} MB free. {remedy}, or try again later."
+        )
+
+    def _drop_unused(self) -> None:
+        """What was counted for other pages can be counted again. The texts themselves stay."""
+        elsewhere = [slot for slot, page in self.used_on.items() if page != self.page]
+        self.drop(*(slot for slot in elsewhere if not str(slot).startswith("text:")))
 
     def allow_studies(self, corpus: Corpus) -> None:
         size = STUDIED * (corpus.counts.word_count + 2 * corpus.counts.sentence_count)
@@ -98,7 +119,9 @@ class Holdings:
 
 
 def mine() -> Holdings:
-    return visit.mine(Holdings)
+    holdings = visit.mine(Holdings)
+    holdings.page = visit.visit().page
+    return holdings
 
 
 def sweep(now: float) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate
 from typing import Annotated, Literal
 
@@ -15,14 +16,15 @@ from lesson.support.errors import LessonError
 from lesson.support.folders import OWN
 from lesson.text import files
 from lesson.text.files import Document
+from lesson.text.formats import memory_to_read
 from lesson.ui.state import holdings, settings
+from lesson.ui.state.heavy_work import politely
 from lesson.ui.state.readings import counted
 from lesson.ui.state.saved import saved
 from lesson.ui.state.visit import passing
 
-TYPED = ("homework", "candidates", "disputed", "measured")  # kept in the browser, not the address
-_ITEM = "text:own"
-_ARRIVING, _HELD = "arriving", "text"  # slots of the learner's holdings
+Slot = Literal["own", "writers"]  # the text to count, and the files of "Who wrote this?"
+_ARRIVING = "arriving"  # a slot of the learner's holdings
 
 
 class Fetching(LessonError):
@@ -48,6 +50,7 @@ class Piece(BaseModel):
     """From texts.js."""
 
     id: str
+    slot: Slot = "own"
     purpose: Literal["give", "edit", "compare", "restore", "missing"]
     files: list[GivenFile] = []
     offset: int = 0
@@ -57,6 +60,7 @@ class Piece(BaseModel):
 @dataclass
 class Transfer:
     listing: Listing
+    slot: Slot
     purpose: str
     state: Literal["receiving", "asking", "accepted", "refused"] = "receiving"
     problem: str = ""
@@ -68,16 +72,17 @@ class Transfer:
         return sum(file.size for file in self.listing.files)
 
 
-def listing() -> Listing | None:
+def listing(slot: Slot = "own") -> Listing | None:
     try:
-        return Listing.model_validate_json(saved().get(_ITEM) or "")
+        return Listing.model_validate_json(saved().get(f"text:{slot}") or "")
     except ValidationError:
         return None
 
 
-def transfer() -> Transfer | None:
+def transfer(slot: Slot | None = None) -> Transfer | None:
+    """The latest to that slot, or else to any."""
     passing().get("transfer-changed")
-    return passing().get("transfer")
+    return passing().get(f"transfer:{slot or passing().get('latest slot')}")
 
 
 def _source_of(documents: list[Document], listed: list[GivenFile]) -> Source:
@@ -91,25 +96,25 @@ def _source_of(documents: list[Document], listed: list[GivenFile]) -> Source:
     return Source(OWN, counted, heldout, description=f"Your own text ({names}).")
 
 
-def source() -> Source | None:
+def source(slot: Slot = "own") -> Source | None:
     """The learner's text, if they have one. Asks the browser for it if need be."""
-    if not (kept := listing()):
+    if not (kept := listing(slot)):
         return None
-    latest, held = transfer(), holdings.mine().get(_HELD)
+    latest, held = transfer(slot), holdings.mine().get(f"text:{slot}")
     if held and held[0] == kept.id:
         return held[1]  # type: ignore[no-any-return]
     if latest and latest.listing.id == kept.id:
         if latest.state == "refused":
             raise LessonError(latest.problem)
         if latest.state == "accepted":  # and dropped since, while the learner was away
-            try_again()
-    passing().set("wanted", kept.id)
+            try_again(slot)
+    passing().set("wanted", {"slot": slot, "id": kept.id})
     raise Fetching("Fetching your text from this browser…")
 
 
 def pasted() -> str:
     """The text, if it was only pasted and the server has it."""
-    held = holdings.mine().get(_HELD)
+    held = holdings.mine().get("text:own")
     first, *others = held[1].documents if held else [Document("", "")]
     return "" if first.name or others or (held and held[1].heldout_documents) else first.text
 
@@ -119,38 +124,50 @@ class _Typed(BaseModel):
     text: str
 
 
-def typed(name: str) -> str:
-    """One of the `TYPED` texts: a link's, or else the last that the learner typed."""
+def _saved_text(slot: str) -> str:
     try:
-        kept = _Typed.model_validate_json(saved().get(f"text:{name}") or "").text
+        return _Typed.model_validate_json(saved().get(f"text:{slot}") or "").text
     except ValidationError:
-        kept = ""
-    return str(settings.get(name, kept))
+        return ""
 
 
-def keep_typed(name: str, text: str) -> None:
+def typed(name: str, slot: str = "") -> str:
+    """A link's text for the setting `name`, or else what the learner last typed for that use."""
+    return str(settings.get(name, _saved_text(slot or name)))
+
+
+def keep_typed(name: str, text: str, slot: str = "") -> None:
+    if settings.get(name) is not None and _saved_text(slot or name):
+        settings.update_unaddressed(**{name: text})  # a link's text never replaces their own
+        return
     settings.clear(name)
-    saved().set(f"text:{name}", _Typed(text=text).model_dump_json() if text else None)
+    saved().set(f"text:{slot or name}", _Typed(text=text).model_dump_json() if text else None)
 
 
-def try_again() -> None:
-    passing().set("transfer", None)
+def try_again(slot: Slot = "own") -> None:
+    passing().set(f"transfer:{slot}", None)
 
 
-def remove() -> None:
-    saved().set(_ITEM, None)
-    try_again()
-    _drop()
+def remove(slot: Slot = "own") -> None:
+    saved().set(f"text:{slot}", None)
+    try_again(slot)
+    _drop(slot)
 
 
-def _drop() -> None:
-    derived = (OWN, "reading"), (OWN, "writing"), (OWN, "example"), "combined", "writers"
-    holdings.mine().drop(_HELD, *derived, "bytes", "yardstick")
+def _drop(slot: Slot) -> None:
+    """The text in that slot, and all that was made from it."""
+    holdings.mine().drop(f"text:{slot}", "writers")
+    if slot == "own":
+        counted_from_it = (OWN, "reading"), (OWN, "writing"), (OWN, "example"), "combined"
+        holdings.mine().drop(*counted_from_it, "bytes", "yardstick")
 
 
 def for_browser() -> dict[str, object]:
-    latest, wanted, kept = transfer(), passing().get("wanted"), listing()
-    status: dict[str, object] = {"wanted": wanted if kept and kept.id == wanted else None}
+    latest, wanted = transfer(), passing().get("wanted")
+    kept = listing(wanted["slot"]) if wanted else None
+    status: dict[str, object] = {
+        "wanted": wanted if wanted and kept and kept.id == wanted["id"] else None
+    }
     if latest:
         received = len(holdings.mine().get(_ARRIVING) or b"")
         status |= {"id": latest.listing.id, "state": latest.state, "received": received}
@@ -158,12 +175,13 @@ def for_browser() -> dict[str, object]:
 
 
 def receive(piece: Piece) -> None:
-    latest, kept = transfer(), listing()
+    latest, kept = transfer(piece.slot), listing(piece.slot)
+    passing().set("latest slot", piece.slot)
     if not latest or latest.listing.id != piece.id:
         restoring = kept and kept.id == piece.id
         described = kept if kept and restoring else Listing(id=piece.id, files=piece.files)
-        latest = Transfer(described, piece.purpose)
-        passing().set("transfer", latest)
+        latest = Transfer(described, piece.slot, piece.purpose)
+        passing().set(f"transfer:{piece.slot}", latest)
     if latest.state != "receiving":
         return
     try:
@@ -204,12 +222,12 @@ def finish() -> None:
         size = sum(len(document.text) for document in (*new.documents, *new.heldout_documents))
         held = mine.hold("new text", new, 2 * size, lambda: (latest.listing.id, new))
         if latest.purpose == "restore":
-            _drop()
+            _drop(latest.slot)
         elif latest.purpose == "compare":
             _adopt_writers(latest, new)
         else:
             _adopt(latest, new)
-        mine.hold(_HELD, new, 2 * size, lambda: held)
+        mine.hold(f"text:{latest.slot}", new, 2 * size, lambda: held)
         _end(latest, "accepted")
     except files.WhichColumn as unclear:
         latest.columns = unclear.columns
@@ -223,11 +241,22 @@ def _documents(latest: Transfer, data: bytearray) -> list[Document]:
     for file, end in zip(listed, accumulate(file.size for file in listed), strict=True):
         latest.unclear, own = file, bytes(data[end - file.size : end])
         if file.name:
-            documents.append(files.decode(own, file.name, file.column))
+            documents.append(_decoded(files.unpack(own, file.name), file))
         else:
             documents.append(Document("", own.decode(errors="replace")))
         files.check_size(sum(len(document.text) for document in documents), "Your text")
     return documents
+
+
+def _decoded(data: bytes, file: GivenFile) -> Document:
+    """Reading a file takes memory too, though only for a moment."""
+    decode = partial(files.decode, data, file.name, file.column)
+    with politely(len(data)):
+        try:
+            needed = memory_to_read(file.name, len(data))
+            return holdings.mine().hold("decoding", object(), needed, decode)
+        finally:
+            holdings.mine().drop("decoding")
 
 
 def _adopt(latest: Transfer, new: Source) -> None:
@@ -237,23 +266,20 @@ def _adopt(latest: Transfer, new: Source) -> None:
     else:
         link = settings.from_link()
         kept = link if link.get("corpus") == OWN and "text" not in link else {}
-    reading = Options(
-        **{name: settings.parsed(name, kept[name]) for name in kept.keys() & READING}
-    ).reading
+    asked = {name: settings.parsed(name, kept[name]) for name in kept.keys() & {*READING, "remove"}}
+    reading = Options(**asked).reading
     counted(new, reading, False, "trial")
-    _drop()
+    _drop("own")
     counted(new, reading, False, "reading")
-    saved().set(_ITEM, latest.listing.model_dump_json())
+    saved().set("text:own", latest.listing.model_dump_json())
     settings.clear(*settings.TIED_TO_CORPUS)
     settings.update(**kept | {"corpus": OWN, "text": None})
     passing().set("given", latest.listing.id)
 
 
 def _adopt_writers(latest: Transfer, new: Source) -> None:
-    """Files that are given to be compared leave the other parts on the corpus that they had."""
     check_files(new.documents)
     counted(new, Options().reading, False, "trial")
-    _drop()
-    saved().set(_ITEM, latest.listing.model_dump_json())
-    if settings.get("corpus") == OWN and not settings.get("text"):
-        settings.clear(*settings.TIED_TO_CORPUS)
+    _drop("writers")
+    saved().set("text:writers", latest.listing.model_dump_json())
+    settings.clear("writers_remove")

@@ -8,7 +8,6 @@ from lesson.experiments import authorship
 from lesson.experiments.authorship import Accuracy, Writers
 from lesson.options import Options
 from lesson.support.memo import remembered
-from lesson.text.tokens import Kind
 from lesson.ui.state import holdings
 from lesson.ui.state.heavy_work import politely
 
@@ -52,13 +51,13 @@ def _presidents(_: object, names: tuple[str, ...]) -> tuple[Writers, dict[str, A
 presidents = partial(_presidents, SimpleNamespace())  # one owner, so once for everyone
 
 
-def writers(source: Source, tokens: Kind) -> Writers:
+def writers(source: Source, options: Options) -> Writers:
     """A learner's files, counted one by one."""
 
     def count() -> Writers:
         with politely(size):
-            return authorship.of_files(source.documents, tokens)
+            return authorship.of_files(source.documents, options.tokens, options.remove)
 
     size = _size(source)
     needed = holdings.STUDIED * size // 4  # characters are more, but have far fewer n-grams each
-    return holdings.mine().hold("writers", (source, "writers", tokens), needed, count)
+    return holdings.mine().hold("writers", (source, "writers", options), needed, count)

@@ -7,9 +7,18 @@ Each write says how many the server had heard, and the browser refuses one made 
 from pydantic import BaseModel
 
 from lesson.quiz.progress import Record, read_record
+from lesson.ui.state import settings
 from lesson.ui.state.visit import Watched, mine, passing, visit
 
 _ANSWERS = ("quiz:", "practice:", "exam:")
+
+
+class Arrival(BaseModel):
+    """What a tab brings to a new visit."""
+
+    has_items: bool
+    edits: dict[str, str | int | bool]  # by control: those that the last visit never heard
+    settings: dict[str, str]  # those that the address does not hold
 
 
 class News(BaseModel):
@@ -19,6 +28,7 @@ class News(BaseModel):
     clock: int
     items: dict[str, tuple[int, str | None]]  # each with the clock at its change
     blocked: bool
+    arrival: Arrival | None = None
 
 
 class Saved(Watched[str]):
@@ -37,6 +47,11 @@ class Saved(Watched[str]):
     def hear(self, news: News) -> None:
         if news.visit != self._visit.id:
             return
+        if news.arrival and not self.heard:
+            passing().set("came with items", news.arrival.has_items or None)
+            if self._visit.page != "present":  # a move made unseen could give an answer away
+                passing().set("unheard edits", news.arrival.edits)
+                settings.update_unaddressed(**settings.checked(news.arrival.settings)[0])
         for name, (when, item) in news.items.items():
             if when > self.heard:
                 self._writes.pop(name, None)

@@ -5,18 +5,29 @@ from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 import streamlit as st
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from lesson.conventions import SWITCHES
 from lesson.corpus.toml_files import Alpha, Counting
 from lesson.options import MAX_N_IN_WIDGET, READING, spelt
 from lesson.support.errors import quoted
-from lesson.ui.state.visit import Watched, mine
+from lesson.text.removals import REMOVALS
+from lesson.ui.state.visit import Watched, mine, passing
 
 MAX_IN_ADDRESS = 2_000  # characters of one setting, once encoded; proxies refuse long addresses
 
 Seed = Annotated[int, Field(ge=0, le=10**9)]
 SmallN = Annotated[int, Field(ge=1, le=5)]
+
+
+def _removals(text: str) -> tuple[str, ...]:
+    """Only those with names: a visitor's regular expression could keep the server busy."""
+    if not {*text.split()} <= REMOVALS.keys():
+        raise ValueError(f"It should be among {', '.join(REMOVALS)}")
+    return tuple(text.split())
+
+
+Removals = Annotated[str, AfterValidator(_removals)]
 
 _TYPES: dict[str, TypeAdapter[Any]] = {}
 
@@ -39,8 +50,10 @@ def parsed(name: str, text: str) -> Any:
     return _TYPES[name].validate_strings(text)
 
 
-READ_AS = (*READING, "min_count", "shuffle")
-COUNTING = declare(**{name: _typed(name) for name in (*READ_AS, "convention", *SWITCHES)})
+READ_AS = (*READING, "min_count", "shuffle", "remove")
+COUNTING = declare(
+    **{name: _typed(name) for name in (*READ_AS, "convention", *SWITCHES)} | {"remove": Removals}
+)
 CORPUS = (*declare(corpus=str, text=str, holdout=bool), *COUNTING)
 # Shared by the widget and the Smoothing page.
 MODEL = declare(
@@ -59,6 +72,7 @@ class _Settings(Watched[str]):
         super().__init__()
         self.link: dict[str, str] = {}  # what the visit began with
         self.address: dict[str, str] | None = None  # as last written
+        self.private: dict[str, str] = {}  # the learner's own words, kept out of the address
         self.default_corpus = ""
         self.set_aside: dict[str, str] = {}  # those made for the other default corpus
         # The projector's while the learner's are in use, and the other way round.
@@ -125,6 +139,12 @@ def update(**values: object) -> None:
         settings.set(name, None if value is None else spelt(value))
 
 
+def update_unaddressed(**values: str) -> None:
+    """The tab keeps these through a reload, in place of the address."""
+    mine(_Settings).private.update(values)
+    update(**values)
+
+
 def clear(*names: str) -> None:
     update(**dict.fromkeys(names))
 
@@ -158,7 +178,12 @@ def fits_in_address(text: str) -> bool:
 
 def write_address() -> None:
     settings = mine(_Settings)
-    address = {name: text for name, text in settings.all().items() if fits_in_address(text)}
+    address = {
+        name: text
+        for name, text in settings.all().items()
+        if fits_in_address(text) and text != settings.private.get(name)
+    }
+    passing().set("unaddressed", dict(settings.all().items() - address.items()) or None)
     # The browser reports the address that it had, which may be older than the last one written.
     if address != st.query_params.to_dict() or settings.address not in (None, address):
         st.query_params.from_dict(address)

@@ -9,7 +9,7 @@ from lesson.support import figures
 from lesson.ui.state import holdings, shelf
 
 
-def _chosen() -> Corpus:
+def whole() -> Corpus:
     corpus = shelf.chosen(shelf.LARGE)
     holdings.mine().allow_studies(corpus)
     return replace(corpus, counts=corpus.counts.whole)
@@ -17,7 +17,7 @@ def _chosen() -> Corpus:
 
 def studied() -> tuple[Corpus, Split]:
     """For the steps that measure on validation or held-out text."""
-    corpus = _chosen()
+    corpus = whole()
     # With any other |V|, add-α would not sum to 1, and could not be tuned or compared.
     corpus = replace(corpus, options=corpus.options.changed(vocabulary="predicted"))
     return corpus, Split.of(corpus)
@@ -25,7 +25,7 @@ def studied() -> tuple[Corpus, Split]:
 
 def worked_on() -> tuple[Corpus, str]:
     """For the steps that only show arithmetic: what they count, and a sentence that says so."""
-    corpus = _chosen()
+    corpus = whole()
     if corpus.counts.word_count <= SMALL_CORPUS and not corpus.heldout:
         return corpus, "Nothing is tested here, so this small corpus is counted whole."
     return replace(corpus, counts=Split.of(corpus).training), "The held-out text is not counted."

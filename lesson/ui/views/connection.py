@@ -4,6 +4,7 @@ import streamlit as st
 
 from lesson.ui import internals
 from lesson.ui.state import own_text, saved, settings
+from lesson.ui.state.visit import passing
 from lesson.ui.views import browser, controls
 
 
@@ -25,7 +26,10 @@ def _set() -> None:
 
 def _exchange() -> None:
     own_text.finish()
-    data = saved.saved().for_browser() | {"text": own_text.for_browser()}
+    data = saved.saved().for_browser() | {
+        "text": own_text.for_browser(),
+        "settings": passing().get("unaddressed") or {},
+    }
     scripts = browser.component(
         "page.js", "live.js", "controls.js", "presenter.js", "texts.js", "storage.js"
     )

@@ -1,6 +1,7 @@
 """Controls, which show the visit's values and report edits, and the fragments that hold them."""
 
 import functools
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from lesson.options import spelt
 from lesson.pictures.live import ALPHA, ALPHA_LABELS, ALPHAS
 from lesson.smoothing import METHODS
 from lesson.smoothing.model import Model
@@ -17,7 +19,7 @@ from lesson.support.errors import LessonError
 from lesson.support.figures import plain
 from lesson.ui import internals
 from lesson.ui.state import settings
-from lesson.ui.state.visit import PAGE, mine, visit
+from lesson.ui.state.visit import PAGE, mine, passing, visit
 from lesson.ui.views import safe
 
 Value = TypeVar("Value")
@@ -42,6 +44,7 @@ def drawing(name: str) -> Iterator[None]:
     with me.drawing(name):
         yield
     if not me.is_drawing:
+        _restore_edits()
         settings.write_address()
         internals.draw_again(None if PAGE in me.stale else me.stale)
 
@@ -65,6 +68,14 @@ class _Shown:
     value: object
     shape: object
     edit: Edit
+    choices: Sequence[str] = ()
+
+    def restore(self, shown: str | int | bool) -> None:
+        """Take what the browser showed in an earlier visit: text, a tick or a choice's place."""
+        if type(shown) is int and 0 <= shown < len(self.choices):
+            shown = self.choices[shown]
+        if not self.choices or (shown in self.choices and shown != self.value):
+            self.edit(shown)
 
     def listen(self) -> None:
         try:
@@ -81,7 +92,19 @@ class _Controls(dict[str, _Shown]):
         self.serials = count()
 
 
-def wired(name: str, value: object, edit: Edit, shape: object = None) -> dict[str, Any]:
+def _restore_edits() -> None:
+    """Edits that an earlier visit of this tab never heard, each as soon as its control is drawn."""
+    if not (edits := passing().get("unheard edits")):
+        return
+    # The browser knows a control by its CSS class.
+    drawn = {re.sub("[^a-zA-Z0-9_-]", "-", name): each for name, each in mine(_Controls).items()}
+    for name in [name for name in edits if name in drawn]:
+        drawn[name].restore(edits.pop(name))
+
+
+def wired(
+    name: str, value: object, edit: Edit, shape: object = None, choices: Sequence[str] = ()
+) -> dict[str, Any]:
     """The `key` and `on_change` of a control that shows `value` and reports only real edits.
 
     The browser sends every control's value with every message, so one that it has not yet updated
@@ -94,7 +117,7 @@ def wired(name: str, value: object, edit: Edit, shape: object = None) -> dict[st
     if shown is None or (shown.value, shown.shape) != (value, shape):
         key = f"{name}--of-{me.id}-{next(controls.serials)}"
         shown = controls[name] = _Shown(key, value, shape, edit)
-    shown.edit = edit
+    shown.edit, shown.choices = edit, choices
     return {"key": shown.key, "on_change": shown.listen}
 
 
@@ -132,11 +155,13 @@ def pick(
             edit(values.get(new, new))
 
     shape = listed if kind == "select_slider" else None
-    control(label, listed, **wired(name, title, picked, shape), **options)
+    control(label, listed, **wired(name, title, picked, shape, listed), **options)
 
 
 def _changing(name: str, then: Callable[[], None] | None) -> Edit:
     def edit(value: object) -> None:
+        if settings.faults({name: spelt(value)}):  # a number that was only half typed
+            return
         settings.update(**{name: value})
         if then:
             then()

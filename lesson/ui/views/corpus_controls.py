@@ -1,7 +1,7 @@
 """Choosing a corpus, giving one's own, and saying how it is to be counted."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -15,6 +15,7 @@ from lesson.pictures.markup import tag
 from lesson.support.errors import LessonError
 from lesson.support.folders import OWN
 from lesson.text.ids import START
+from lesson.text.removals import REMOVALS, offer
 from lesson.ui.state import own_text, settings, shelf
 from lesson.ui.state.visit import passing
 from lesson.ui.views import controls, safe, text_forms
@@ -66,8 +67,15 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
     return None
 
 
-def summary(corpus: Corpus) -> str:
-    return f"{corpus.summary[0].upper()}{corpus.summary[1:]}. {' '.join(corpus.notes)}"
+def removal_offers(notes: Sequence[str], name: str = "remove") -> None:
+    """One press to leave out what the notes on a reading suggest, and one to take that back."""
+    asked = settings.get(name, ())
+    for key, removal in REMOVALS.items():
+        if offer(key) in notes and key not in asked:
+            take = partial(settings.update, **{name: (*asked, key)})
+            st.button(f"Leave out {removal.what}", f"{name}-{key}", on_click=take)
+    if asked:
+        st.button("Count all of the text again", name, on_click=settings.clear, args=(name,))
 
 
 def corpus_drawer(corpus: Corpus) -> None:
@@ -86,7 +94,7 @@ def corpus_drawer(corpus: Corpus) -> None:
         safe.show(
             tag("p", source.description),
             markup.small(f"Source: {source.credit}") if source.credit else "",
-            tag("p", summary(corpus), " The first lines, as tokens:"),
+            tag("p", corpus.how_read, " The first lines, as tokens:"),
             tag("div.corpus", *(tag("div", line) for line in lines)),
         )
         if not (source.heldout_documents or source.index):

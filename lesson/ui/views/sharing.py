@@ -1,6 +1,6 @@
 """Links to a part as it stands, and the snippet that embeds it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -21,6 +21,10 @@ _FIT = (
     '<script>addEventListener("message", (e) => document.querySelectorAll("iframe").forEach((f) '
     "=> f.contentWindow === e.source && e.data?.ngramHeight && (f.height = e.data.ngramHeight)))"
     "</script>"
+)
+_NOT_HTTPS = (
+    "A wiki on https:// leaves a frame from this http:// address blank. There, use the link, or "
+    "serve the lesson over HTTPS."
 )
 
 
@@ -47,18 +51,27 @@ def _codes(
 
 def folded(part: str, title: str, height: int) -> markup.Html:
     """For a figure, which has no settings and so needs no drawer."""
-    codes = _codes(part, title, "", {}, {}, height).items()
-    lines = (tag("p.small", why, tag("code.copyable", code)) for why, code in codes)
-    return markup.folded("Share", markup.notes(_if_local()), *lines)
+    return markup.folded("Share", _listed(_codes(part, title, "", {}, {}, height)))
 
 
-def _if_local() -> list[str]:
-    is_local = is_loopback(urlsplit(link("", {})).hostname or "")
-    return ["This address works only on this computer."] if is_local else []
+def _listed(codes: Mapping[str, str], notes: Sequence[str] = ()) -> markup.Html:
+    here = urlsplit(link("", {}))
+    if is_loopback(here.hostname or ""):
+        notes = [*notes, "This address works only on this computer."]
+    if here.scheme == "http":
+        notes = [*notes, _NOT_HTTPS]
+    lines = (tag("div.small", why, markup.copyable(code)) for why, code in codes.items())
+    return markup.join([markup.notes(notes), *lines])
 
 
 def share(
-    part: str, title: str, page: str, names: Sequence[str], always: Mapping[str, str], height: int
+    part: str,
+    title: str,
+    page: str,
+    names: Sequence[str],
+    always: Mapping[str, str],
+    height: int,
+    texts: Callable[[], dict[str, str]],
 ) -> None:
     drawer = controls.drawer("Share", f"share-{part}")
     if not drawer.open:
@@ -70,30 +83,21 @@ def share(
             wanted["text"] = pasted
         else:
             notes.append(
-                "Your text cannot travel in the link: only a pasted text of up to about "
+                "Your corpus cannot travel in the link: only a pasted one of up to about "
                 f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
             )
     if OWN in map(wanted.get, ("writers", "meant_corpus", "trained_on")):
         notes.append("Your files cannot travel in the link. Send them too.")
-    in_use = {
-        "candidates": wanted.get("meant") == "own",
-        "measured": "measure_own" in wanted,
-    }
-    for name in own_text.TYPED:
-        if name in names and in_use.get(name, True) and (text := own_text.typed(name)):
-            wanted[name] = text
-    if wanted.keys() & {"text", *own_text.TYPED}:
-        notes.append("The link holds your text, so whoever gets the link can read it.")
+    typed = texts()
+    wanted = {name: text for name, text in (wanted | typed).items() if text or name not in typed}
     for name, text in list(wanted.items()):
         if not settings.fits_in_address(text):
             notes.append(f"The {name} text is too long to travel in the link, and is left out.")
             del wanted[name]
-    codes = _codes(part, title, page, wanted, always, height)
+    if wanted.keys() & {"text", *typed} - {"meant"}:
+        notes.append("The link holds your text, so whoever gets the link can read it.")
     with drawer:
-        safe.show(markup.notes(notes + _if_local()))
-        for purpose, code in codes.items():
-            safe.show(markup.small(purpose))
-            st.code(code, None, wrap_lines=True)
+        safe.show(_listed(_codes(part, title, page, wanted, always, height), notes))
         if part == "widget":
             _as_one_file()
 

@@ -14,7 +14,7 @@ from lesson.ui.state.visit import passing
 from lesson.ui.views import browser, controls, safe
 
 
-def _form(purpose: str, **data: str) -> None:
+def _form(purpose: str, **data: object) -> None:
     fields = {"purpose": purpose, "limit": files.MAX_BYTES, "text": "", **data}
     browser.component("text_form.js")(key=f"form-{purpose}", data=fields)
     latest = own_text.transfer()
@@ -36,8 +36,10 @@ def editor(corpus: Corpus, is_stored: bool) -> None:
     given = {name: text for name, text in examples.items() if text}
     passing().set("edited", given | corpus.options.as_settings())
     replacing = ", in place of your own text" if own_text.listing() and not is_stored else ""
+    stored = own_text.listing() if is_stored else None
     _form(
         "edit",
+        listing=stored and stored.model_dump(),
         label="Edit this corpus",
         text=source.documents[0].text.strip(),
         button=f"Count the edited text{replacing}",
@@ -63,27 +65,28 @@ def form() -> None:
 
 
 def writers_form() -> None:
-    has_one = own_text.listing()
+    has_some = own_text.listing("writers")
     _form(
         "compare",
         files=f"2 to {MAX_WRITERS} files, one a writer or language; {MAX_MEGABYTES} MB in all",
-        limit=str(MAX_MEGABYTES * 10**6),
-        button="Use these files, in place of the text I gave" if has_one else "Use these files",
+        limit=MAX_MEGABYTES * 10**6,
+        button="Use these files, in place of the earlier ones" if has_some else "Use these files",
     )
-    kept = "The files become your own text, which this browser keeps. Nobody else sees them."
-    safe.show(markup.small(kept))
-    if has_one:
-        st.button("Remove my text", "remove-writers", on_click=own_text.remove)
+    safe.show(markup.small("This browser keeps the files, and nobody else sees them."))
+    if has_some:
+        st.button("Remove these files", on_click=own_text.remove, args=("writers",))
 
 
-def kept_area(label: str, name: str, then: Callable[[], None] | None = None, **options: Any) -> str:
+def kept_area(
+    label: str, name: str, then: Callable[[], None] | None = None, slot: str = "", **options: Any
+) -> str:
     """A field whose text outlasts a reload, however long it is."""
 
     def edit(text: str) -> None:
-        own_text.keep_typed(name, text)
+        own_text.keep_typed(name, text, slot)
         if then:
             then()
 
-    text = own_text.typed(name)
-    st.text_area(label, text, **controls.wired(name, text, edit), **options)
+    text = own_text.typed(name, slot)
+    st.text_area(label, text, **controls.wired(slot or name, text, edit), **options)
     return text

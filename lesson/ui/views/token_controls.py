@@ -8,7 +8,7 @@ import streamlit as st
 from lesson.corpus.source import Corpus
 from lesson.experiments import examples
 from lesson.smoothing.model import MAX_CONTEXT_CHARACTERS, Prediction
-from lesson.support.errors import quoted
+from lesson.support.errors import isolated, quoted
 from lesson.text.tokens import visible
 from lesson.ui.state import settings
 from lesson.ui.views import controls, safe
@@ -18,7 +18,8 @@ def _seen(corpus: Corpus, n: int) -> dict[str, str]:
     tokenizer, convention = corpus.counts.tokenizer, corpus.convention
     common = examples.seen_contexts(corpus.counts, n, convention.start, convention.end)
     return {
-        tokenizer.typeable(each): f"{tokenizer.label(each)}  ({times:,})" for each, times in common
+        tokenizer.typeable(each): f"{isolated(tokenizer.label(each))}  ({times:,})"
+        for each, times in common
     }
 
 
