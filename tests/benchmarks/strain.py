@@ -88,15 +88,15 @@ async def crowd(name, learners, query, page="", upload=None):
             row(name, f"{cpu_of(server) - began:.1f} CPU-s", peak(server), f"{served} served")
 
 
-async def generating():
-    with lesson_server("--memory", BUDGET) as server:
+async def generating(budget=BUDGET):
+    with lesson_server("--memory", budget) as server:
         async with learner(server, "corpus=own") as client:
             await client.upload(prose(20_000_000))
             client.page, client.script = "generate", ""
             began = cpu_of(server)
             await client.use({})
             problem = re.search(r'problem"[^>]*>([^<]*)', client.said)
-            said = problem[1] if problem else "written"
+            said = f"written: {'Longest copy' in client.said}. {problem[1] if problem else ''}"
             row("Generate from 20 MB", f"{cpu_of(server) - began:.1f} CPU-s", peak(server), said)
 
 

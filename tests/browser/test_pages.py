@@ -119,6 +119,7 @@ def test_an_exam_gives_its_feedback_at_the_end(visit):
     me.type("Your answer", "", me.question("exam", second))
     me.click("Hand in")
     me.click("Leave them blank")
+    me.page.wait_for_function("JSON.stringify(localStorage).includes('true')")
     me.reload().sees("Score: 1 / 10")
 
 

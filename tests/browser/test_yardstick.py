@@ -25,7 +25,9 @@ def test_the_stored_figure_is_shown_only_for_its_own_text(visit):
     expect(me.root.get_by_role("textbox", name="Your text")).to_have_value("é" * 10_001)
 
 
-@pytest.mark.skipif(not find_spec("transformers"), reason="the neural extra is not installed")
+@pytest.mark.skipif(
+    not all(map(find_spec, ["torch", "transformers"])), reason="the neural extra is not installed"
+)
 def test_both_models_side_by_side(visit):
     with lesson_server("--neural", "distilbert/distilgpt2") as server:
         me = visit(f"{PART}&trained_on=wiki", at=server.url)
