@@ -6,7 +6,6 @@ from typing import Any
 
 from lesson.corpus.source import Corpus, Source
 from lesson.counting import Counts
-from lesson.index.manifest import FirstRuleOptions
 from lesson.options import Options
 from lesson.summed import Summed
 
@@ -47,6 +46,6 @@ def options_together(sources: Sequence[Source], changes: dict[str, Any]) -> list
         "tokens": tokenizer.kind,
         "keep_case": tokenizer.keep_case,
         "punctuation": tokenizer.punctuation,
+        "format_1_words": tokenizer.format_1_words,
     }
-    options = [source.options.changed(**shared).changed(**changes) for source in sources]
-    return list(map(FirstRuleOptions.of, options)) if tokenizer.first_rule else options
+    return [source.options.changed(**shared).changed(**changes) for source in sources]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
+from lesson.support.declaring import option
+
 ConventionName = Literal["wiki", "exam", "textbook", "open", "nltk"]
 VocabularyRule = Literal["predicted", "words", "markers", "all"]
 LengthRule = Literal["predicted", "words", "padded"]
@@ -20,32 +22,25 @@ LENGTH_RULES: dict[LengthRule, str] = {
     "words": "the words alone",
     "padded": "the tokens scored and one <s> a sentence",
 }
-# Each switch when it is off, and when it is on.
-MEANINGS = {
-    "start": ("there is no <s>", "each sentence starts with <s>"),
-    "end": ("there is no </s>", "each sentence ends with </s>"),
-    "unknown": ("V has no <unk>", "V also holds <unk>"),
-    "pad_start": ("a sentence has one <s>", "a sentence has n − 1 of <s>"),
-    "pad_end": ("a sentence has one </s>", "a sentence has n − 1 of </s>, and each is scored"),
-    "count_start": ("the unigram does not count <s>", "the unigram counts <s>"),
-    "skip_opening": (
-        "every token is scored",
-        "opening tokens that lack a full context are not scored",
-    ),
-}
 
 
 @dataclass(frozen=True)
 class Convention:
-    start: bool = True  # <s> opens each sentence: a context, never predicted
-    end: bool = True  # </s> closes each sentence, and is predicted
-    unknown: bool = True  # <unk> stands for every word outside the training text
-    vocabulary: VocabularyRule = "predicted"
-    length: LengthRule = "predicted"
-    pad_start: bool = False
-    pad_end: bool = False
-    count_start: bool = False
-    skip_opening: bool = False
+    start: bool = option(True, "each sentence starts with <s>", off="there is no <s>")
+    end: bool = option(True, "each sentence ends with </s>", off="there is no </s>")
+    unknown: bool = option(True, "V also holds <unk>", off="V has no <unk>")
+    vocabulary: VocabularyRule = option("predicted", "what |V| counts")
+    length: LengthRule = option("predicted", "what perplexity's m counts")
+    pad_start: bool = option(False, "a sentence has n − 1 of <s>", off="a sentence has one <s>")
+    pad_end: bool = option(
+        False, "a sentence has n − 1 of </s>, and each is scored", off="a sentence has one </s>"
+    )
+    count_start: bool = option(
+        False, "the unigram counts <s>", off="the unigram does not count <s>"
+    )
+    skip_opening: bool = option(
+        False, "opening tokens that lack a full context are not scored", off="every token is scored"
+    )
 
     def at_order(self, n: int | None) -> Convention:
         """A unigram model that pads with n − 1 markers has none."""
@@ -79,10 +74,12 @@ class Convention:
             return f"|V| counts {VOCABULARY_RULES[self.vocabulary]}"
         if switch == "length":
             return f"m counts {LENGTH_RULES[self.length]}"
-        return MEANINGS[switch][bool(getattr(self, switch))]
+        return str(SWITCHES[switch].metadata["help" if getattr(self, switch) else "off"])
 
     def _unusual(self) -> list[str]:
-        return [self.meaning(s) for s in SWITCHES[3:] if getattr(self, s) != getattr(Convention, s)]
+        """The switches that are not at their usual value, apart from those for the markers."""
+        others = [name for name in SWITCHES if name not in ("start", "end", "unknown")]
+        return [self.meaning(s) for s in others if getattr(self, s) != getattr(Convention, s)]
 
     @property
     def name(self) -> str:
@@ -121,7 +118,7 @@ class Convention:
         return f"{self.name}: {'; '.join([markers, members, *self._unusual()])}"
 
 
-SWITCHES = tuple(field.name for field in fields(Convention))
+SWITCHES = {field.name: field for field in fields(Convention)}
 PRESETS: dict[ConventionName, Convention] = {
     "wiki": Convention(start=False, end=False, unknown=False),
     "exam": Convention(start=True, end=False, unknown=False),

@@ -1,22 +1,21 @@
-"""The settings that corpus files, quiz files, the command line and the page share."""
+"""The options. The flags, the keys of files and the page's settings are all made from these."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, get_args
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from lesson.conventions import (
     PRESETS,
     SWITCHES,
     Convention,
     ConventionName,
-    LengthRule,
-    VocabularyRule,
 )
 from lesson.counting import Searchable
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import Model, Tuning
+from lesson.support.declaring import option
 from lesson.support.errors import LessonError, quoted
 from lesson.text.ids import Text
 from lesson.text.removals import checked_removals
@@ -25,14 +24,7 @@ from lesson.text.tokens import Kind, Tokenizer
 
 MAX_N_IN_WIDGET = 8
 READING = ("tokens", "keep_case", "punctuation", "split")  # the options that decide the tokens
-CHOICES: dict[str, tuple[str, ...]] = {
-    "tokens": get_args(Kind),
-    "split": get_args(Split),
-    "convention": get_args(ConventionName),
-    "vocabulary": get_args(VocabularyRule),
-    "length": get_args(LengthRule),
-    "smoothing": tuple(METHODS),
-}
+READ_AS = (*READING, "remove", "min_count", "shuffle")  # and those that decide the counts
 
 
 def weights_in(typed: str) -> tuple[float, ...] | None:
@@ -51,81 +43,89 @@ def spelt(value: object) -> str:
     return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
-@dataclass(frozen=True)
-class Options:
-    tokens: Kind = "words"
-    keep_case: bool = False
-    punctuation: bool = False
-    split: Split = "auto"
-    remove: tuple[str, ...] = ()  # names in `REMOVALS`, or regular expressions
-    convention: ConventionName = "open"
-    start: bool | None = None  # None leaves a switch as the convention has it
-    end: bool | None = None
-    unknown: bool | None = None
-    vocabulary: VocabularyRule | None = None
-    length: LengthRule | None = None
-    pad_start: bool | None = None
-    pad_end: bool | None = None
-    count_start: bool | None = None
-    skip_opening: bool | None = None
-    min_count: int = 1  # rarer training words become <unk>
-    shuffle: int | None = None  # a seed: hold out a random tenth of the sentences
-    n: int | Literal["inf"] = 2
-    smoothing: str = AddAlpha.name
-    alpha: float = 1
-    discount: float | None = None  # None is the usual 0.75
-    weights: tuple[float, ...] | None = None
+@dataclass(frozen=True, kw_only=True)
+class Options(Tuning, Convention):
+    """Every option: these, a convention's switches and a method's parameters."""
+
+    n: int | Literal["inf"] = option(2, "the order (default: 2), or inf")
+    smoothing: str = option(AddAlpha.name, "default: add-alpha")
+    convention: ConventionName = option("open", "default: the corpus's own, or open for a file")
+    min_count: int = option(1, "rarer words become <unk>", least=1)
+    shuffle: int | None = option(None, "a seed: hold out a random tenth of the sentences", least=0)
+    tokens: Kind = option("words", "what one token is (default: words)")
+    keep_case: bool = option(False, "tell capitals from small letters in words")
+    punctuation: bool = option(False, "keep punctuation marks as tokens among words")
+    split: Split = option("auto", "where sentences end (default: auto)")
+    remove: tuple[str, ...] = option(
+        (),
+        "leave out each line's first field, a chat's stamps and names, the tags of word/TAG, or "
+        "what matches; repeatable",
+    )
+    format_1_words: bool = False  # set by an index of that format, and by no user
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
-            if getattr(self, name) not in (*choices, None):
+            if getattr(self, name) not in choices:
                 raise LessonError(f"{name} must be one of: {', '.join(choices)}.")
 
     def changed(self, **changes: Any) -> Options:
-        """With these settings; None means no change. A new convention resets its switches."""
+        """With these values; None means no change. A convention sets all of its switches."""
         changes = {name: value for name, value in changes.items() if value is not None}
         if "remove" in changes:
             changes["remove"] = checked_removals(changes["remove"])
-        if "convention" in changes:
-            changes = dict.fromkeys(SWITCHES) | changes
+        if "weights" in changes:
+            changes["weights"] = tuple(changes["weights"])
+        if changes.get("convention") in PRESETS:
+            changes = asdict(PRESETS[changes["convention"]]) | changes
         return replace(self, **changes)
 
     @property
     def tokenizer(self) -> Tokenizer:
         if self.tokens == "words":
-            return Tokenizer("words", self.keep_case, self.punctuation)
-        return Tokenizer(self.tokens)
+            return Tokenizer("words", self.keep_case, self.punctuation, self.format_1_words)
+        return Tokenizer(
+            self.tokens, format_1_words=self.format_1_words and self.tokens == "spaces"
+        )
 
     @property
     def reading(self) -> Options:
         """Only the options that decide the tokens: corpora that share them share their counts."""
-        tokenizer = self.tokenizer
-        cut = tokenizer.kind, tokenizer.keep_case, tokenizer.punctuation, self.split
-        return Options(*cut, self.remove, min_count=self.min_count, shuffle=self.shuffle)
+        kept = {name: getattr(self, name) for name in (*READ_AS, "format_1_words")}
+        if self.tokens != "words":
+            kept |= {"keep_case": False, "punctuation": False}
+        return Options(**kept)
 
     def as_settings(self) -> dict[str, str]:
         """The options of an add-α model, as the page's address spells them."""
-        settings = {}
-        for name, value in asdict(self).items():
-            always = name in ("tokens", "convention", "n", "alpha")
-            if always or value != getattr(Options, name):
-                settings[name] = spelt(value)
-        return settings
+        usual, always = (
+            Options().changed(convention=self.convention),
+            ("tokens", "convention", "n", "alpha"),
+        )
+        return {
+            name: spelt(getattr(self, name))
+            for name in OPTIONS
+            if name in always or getattr(self, name) != getattr(usual, name)
+        }
 
     @property
     def full_convention(self) -> Convention:
-        """The named convention, with the switches applied."""
-        switches = {name: value for name in SWITCHES if (value := getattr(self, name)) is not None}
-        return replace(PRESETS[self.convention], **switches)
+        """The switches alone."""
+        return Convention(**{name: getattr(self, name) for name in SWITCHES})
 
     @property
     def fixed_n(self) -> int | None:
         return None if self.n == "inf" else self.n
 
     def model(self, counts: Searchable, validation: Text | None = None) -> Model:
-        tuning = Tuning(self.alpha, self.discount, self.weights, validation)
-        return METHODS[self.smoothing](counts, self.fixed_n, self.full_convention, tuning)
+        return METHODS[self.smoothing](counts, self.fixed_n, self.full_convention, self, validation)
 
     def add_alpha(self, counts: Searchable) -> AddAlpha:
         """For what only add-α has: one exact fraction for each probability."""
         return AddAlpha(counts, self.fixed_n, self.full_convention, Tuning(self.alpha))
+
+
+OPTIONS = {field.name: field.metadata for field in fields(Options) if field.metadata}
+TYPES = get_type_hints(Options)
+CHOICES = {"smoothing": tuple(METHODS)} | {
+    name: get_args(kind) for name, kind in TYPES.items() if get_origin(kind) is Literal
+}

@@ -30,7 +30,9 @@ class Summed(Searchable):
     def __init__(self, named: Sequence[tuple[str, Counts]]) -> None:
         self.parts = [counts for _, counts in named]
         self.tokenizer, self.vocabulary = self.parts[0].tokenizer, self.parts[0].vocabulary
-        if any(part.tokenizer.first_rule != self.tokenizer.first_rule for part in self.parts):
+        if any(
+            part.tokenizer.format_1_words != self.tokenizer.format_1_words for part in self.parts
+        ):
             raise LessonError(
                 "An index of format 1 cuts words by an earlier rule than the rest do. Build it "
                 "again in a new folder to combine them."

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from lesson.corpus.inputs import peek, stamp
-from lesson.corpus.toml_files import Problems, Strict, Versioned, read_toml, validated
+from lesson.corpus.toml_files import Problems, Strict, read_toml, validated
 from lesson.options import spelt
 from lesson.quiz.library import load_quiz
 from lesson.quiz.practice import TITLES, question_for
@@ -18,6 +18,7 @@ from lesson.quiz.question import Question
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
 from lesson.support.folders import Folders
+from lesson.support.versioned import Versioned
 
 OUR_LECTURE = Path(__file__).with_name("lecture.toml")
 
@@ -52,7 +53,7 @@ class Slide(Strict):
         return {name: spelt(value) for name, value in self.settings.items()}
 
 
-class _LectureFile(Versioned):
+class _LectureFile(Versioned, Strict):
     title: Annotated[str, Field(min_length=1)]
     slide: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=300)]
 

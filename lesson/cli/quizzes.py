@@ -24,7 +24,7 @@ from lesson.text import files
 if TYPE_CHECKING:
     from lesson.quiz.diagnosis import Cause
     from lesson.quiz.grading import Grade
-    from lesson.quiz.question import Asks
+    from lesson.quiz.workings import Asks
 
 
 # An answer such as -0.3 is not an option.

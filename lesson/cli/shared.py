@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import click
 
 from lesson.corpus.finding import find
-from lesson.options import CHOICES, Options, weights_in
+from lesson.options import CHOICES, OPTIONS, READING, TYPES, Options, weights_in
 from lesson.smoothing.model import Model
-from lesson.support.figures import plain
+from lesson.support.figures import as_sentence, plain
 from lesson.support.folders import Folders
 from lesson.text.tokens import printable
 
@@ -30,12 +30,31 @@ def _n(context: click.Context, option: click.Parameter, text: str | None) -> int
         raise click.BadParameter("give a whole number, or inf.") from None
 
 
-def _choice(name: str, help: str) -> Any:
-    return click.option(f"--{name}", type=click.Choice(CHOICES[name]), help=help)
+_SPECIAL: dict[str, dict[str, Any]] = {
+    "n": {"callback": _n},
+    "alpha": {"type": float},
+    "discount": {"type": float},
+    "weights": {"type": weights_in, "metavar": "LIST"},
+    "remove": {
+        "multiple": True,
+        "callback": lambda context, option, asked: asked or None,
+        "metavar": "ids|times|tags|REGEX",
+    },
+}
 
 
-def _switch(name: str, help: str) -> Any:
-    return click.option(f"--{name}/--no-{name}", default=None, help=help)
+def _flag(name: str) -> Any:
+    """The flag for one of the options. If it is not given, its value is None."""
+    flag, about = name.replace("_", "-"), OPTIONS[name]
+    spellings = ["-n", "--order"] if name == "n" else [f"--{flag}"]
+    how = _SPECIAL.get(name, {})
+    if TYPES[name] is bool:
+        spellings, how = [f"--{flag}/--no-{flag}"], {"default": None}
+    elif name in CHOICES:
+        how = {"type": click.Choice(CHOICES[name])}
+    elif "least" in about:
+        how = {"type": click.IntRange(min=about["least"])}
+    return click.option(*spellings, name, help=as_sentence(about["help"]) + ".", **how)
 
 
 def _together(*options: Any) -> Callable[[Command], Command]:
@@ -87,49 +106,11 @@ pooling_options = _together(
     ),
     _finding_corpora,
 )
-reading_options = _together(
-    _choice("tokens", "What one token is (default: words)."),
-    _switch("keep-case", "Tell capitals from small letters in words."),
-    _switch("punctuation", "Keep punctuation marks as tokens among words."),
-    _choice("split", "Where sentences end (default: auto)."),
-    click.option(
-        "--remove",
-        multiple=True,
-        callback=lambda context, option, asked: asked or None,
-        metavar="ids|times|tags|REGEX",
-        help="Leave this out of the files: each line's first field, a chat's stamps and names, "
-        "the tags of word/TAG, or what matches. Repeatable.",
-    ),
-    click.option("--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file."),
+column_option = click.option(
+    "--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file."
 )
-counting_options = _together(
-    click.option("-n", "--order", "n", callback=_n, help="The order (default: 2), or inf."),
-    _choice("smoothing", f"Default: {Options.smoothing}."),
-    click.option("--alpha", type=float, help="For add-alpha (default: 1); 0 is no smoothing."),
-    click.option("--discount", type=float, help="For back-off and discounting (default: 0.75)."),
-    click.option(
-        "--weights", type=weights_in, metavar="LIST", help="For interpolation, highest order first."
-    ),
-    _choice("convention", "Default: the corpus's own, or open for a file."),
-    _switch("start", "Open each sentence with <s>."),
-    _switch("end", "Close each sentence with </s>."),
-    _switch("unknown", "Put <unk> in the vocabulary."),
-    _choice("vocabulary", "What |V| counts."),
-    _choice("length", "What perplexity's m counts."),
-    _switch("pad-start", "Open each sentence with n − 1 of <s>."),
-    _switch("pad-end", "Close each sentence with n − 1 of </s>."),
-    _switch("count-start", "Let the unigram count <s>."),
-    _switch("skip-opening", "Do not score the opening tokens that lack a full context."),
-    click.option("--min-count", type=click.IntRange(min=1), help="Rarer words become <unk>."),
-    click.option(
-        "--shuffle",
-        type=click.IntRange(min=0),
-        metavar="SEED",
-        help="Hold out a random tenth of the sentences.",
-    ),
-    reading_options,
-    corpora_option,
-)
+reading_options = _together(*map(_flag, (*READING, "remove")), column_option)
+counting_options = _together(*map(_flag, OPTIONS), column_option, corpora_option)
 
 
 def describe(model: Model, options: Options) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from lesson.cli.shared import corpora_option, json_option, report
+from lesson.cli.shared import column_option, corpora_option, json_option, report
 from lesson.corpus.finding import find
 from lesson.experiments.byte_models import count_bytes
 from lesson.experiments.yardstick import (
@@ -35,7 +35,7 @@ def _progress(steps: Sequence[Any], label: str) -> Iterator[Any]:
 @click.argument("name", metavar="CORPUS")
 @click.option("--heldout", type=Path, help="A file to measure (default: up to 20 kB, held out).")
 @click.option("--neural", metavar="MODEL", help="A Hugging Face model's name, or its folder.")
-@click.option("--column", metavar="NAME", help="The text's column in a CSV, TSV or JSONL file.")
+@column_option
 @corpora_option
 @json_option
 def yardstick(

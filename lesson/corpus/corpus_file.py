@@ -9,9 +9,10 @@ from typing import Any
 
 from pydantic import Field
 
-from lesson.corpus.toml_files import Counting, Versioned, read_toml, validated
+from lesson.corpus.toml_files import Counting, read_toml, validated
 from lesson.support.errors import LessonError
 from lesson.support.folders import stem
+from lesson.support.versioned import Versioned
 from lesson.text import files, formats
 from lesson.text.files import Document
 from lesson.text.removals import without

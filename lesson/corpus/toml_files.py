@@ -5,19 +5,24 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    create_model,
+)
 
-from lesson.conventions import ConventionName, LengthRule, VocabularyRule
+from lesson.options import OPTIONS, TYPES
 from lesson.smoothing.model import MAX_N, checked_alpha
-from lesson.support.errors import LessonError
+from lesson.support.errors import LessonError, check_format
+from lesson.support.versioned import Versioned
 from lesson.text import files
 from lesson.text.removals import checked_removals
-from lesson.text.sentences import Split
-from lesson.text.tokens import Kind
-
-FORMAT = 1
 
 _BROKEN_COMMAND = re.compile("[\b\f]|\times|\text|\theta|\tau|\to |\tilde|\right|\rho")
 _BROKEN_IN_MATHS = re.compile("[\t\r]|\ne|\nu")
@@ -29,35 +34,24 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
-class Versioned(Strict):
-    format: Literal[1] = 1
+def option_type(name: str) -> Any:
+    """The values that a file may give an option."""
+    special = {
+        "n": Annotated[int, Field(ge=1, le=MAX_N)],
+        "alpha": Alpha,
+        "remove": Annotated[tuple[str, ...], BeforeValidator(checked_removals)],
+    }
+    return special.get(name) or Annotated[TYPES[name], Field(ge=OPTIONS[name].get("least"))]
 
 
-class Counting(Strict):
-    """The counting options that a file may set."""
+# A file sets how to count. The smoothing is add-α, unless a kind of question names another.
+_IN_FILES = [name for name in OPTIONS if name not in ("smoothing", "discount", "weights")]
+_FIELDS: dict[str, Any] = {name: (option_type(name) | None, None) for name in _IN_FILES}
 
-    tokens: Kind | None = None
-    keep_case: bool | None = None
-    punctuation: bool | None = None
-    split: Split | None = None
-    remove: Annotated[tuple[str, ...], BeforeValidator(checked_removals)] | None = None
-    convention: ConventionName | None = None
-    start: bool | None = None
-    end: bool | None = None
-    unknown: bool | None = None
-    vocabulary: VocabularyRule | None = None
-    length: LengthRule | None = None
-    pad_start: bool | None = None
-    pad_end: bool | None = None
-    count_start: bool | None = None
-    skip_opening: bool | None = None
-    min_count: Annotated[int, Field(ge=1)] | None = None
-    shuffle: Annotated[int, Field(ge=0)] | None = None
-    n: Annotated[int, Field(ge=1, le=MAX_N)] | None = None
-    alpha: Alpha | None = None
 
+class Counting(create_model("Counting", __base__=Strict, **_FIELDS)):  # type: ignore[misc]
     def options(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Counting.model_fields), exclude_none=True)
+        return {name: getattr(self, name) for name in _IN_FILES}
 
 
 Schema = TypeVar("Schema", bound=Strict)
@@ -86,12 +80,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         elif "“" in text or "‘" in text:
             remedy = "Correct that line; the quotes around a value must be straight, not curly."
         raise LessonError(f"{path.name} is not valid TOML: {error}. {remedy}") from None
-    version = data.get("format", FORMAT)
-    if isinstance(version, int) and version > FORMAT:
-        raise LessonError(
-            f"{path.name} has format {version}, and this release reads format {FORMAT}. "
-            "Upgrade ngram-lesson."
-        )
+    check_format(data.get("format"), Versioned().format, path.name)
     return data
 
 

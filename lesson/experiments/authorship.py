@@ -33,7 +33,7 @@ HELD_OUT = 2  # each president's last speeches
 LENGTHS = {"One sentence": 1, "Five sentences": 5, "Whole speech": None}
 TIE = 1e-9  # in log10: less than this is rounding
 
-_COUNTING = Options(convention="exam")
+_COUNTING = Options().changed(convention="exam")
 # A speaker's label would give away the transcriber, not the writer.
 _NOT_SPOKEN = r"(?m)\[[^\]]*\]|^The President\. |^Audience [Mm]embers?\..*"
 

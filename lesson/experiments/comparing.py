@@ -70,11 +70,12 @@ def _agreed(sources: Sequence[Source], changes: dict[str, Any]) -> tuple[Options
     own = [asdict(source.options.changed(**changes)) for source in sources]
     differing = [name for name in own[0] if len({each[name] for each in own}) > 1]
     dropped = {*differing, *(SWITCHES if "convention" in differing else ())}
-    usual = Options(**{name: value for name, value in own[0].items() if name not in dropped})
+    usual = Options().changed(**{name: own[0][name] for name in own[0].keys() - dropped})
     # An index's tokens are fixed, and so decide for the others.
     indexes = [source for source in sources if source.index]
     agreed = options_together([replace(sources[0], options=usual, index=None), *indexes], changes)
-    flags = ", ".join(name.replace("_", "-") for name in differing if name != "split")
+    unnamed = {"split", "format_1_words", *(SWITCHES if "convention" in differing else ())}
+    flags = ", ".join(name.replace("_", "-") for name in differing if name not in unnamed)
     note = f"The corpora's own settings differ ({flags}), so one is used for all."
     return agreed[0], [note] if flags else []
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
 from lesson.counting import Counts
 from lesson.scoring import perplexity_of
 from lesson.smoothing.add_alpha import add_alpha
 from lesson.smoothing.model import MAX_N
 from lesson.support.errors import LessonError
+from lesson.support.versioned import Versioned
 from lesson.tables import Tables
 from lesson.text.ids import Ints, Text, Vocabulary
 from lesson.text.tokens import Tokenizer
@@ -38,8 +39,7 @@ Order = Annotated[int, Field(ge=1, le=MAX_N)]
 Window = Annotated[int, Field(ge=1, le=MAX_PRESSES)]
 
 
-class _Saved(BaseModel):
-    format: Literal[1]
+class _Saved(Versioned):
     runs: list[tuple[Order, Window, Annotated[str, Field(pattern=f"^[{KEYS}]*$")]]]
 
 
@@ -120,18 +120,15 @@ class Game:
             (n, window, "".join(turn.key for turn in turns))
             for (n, window), turns in groupby(self._turns, key=lambda turn: turn[1:])
         ]
-        return _Saved.model_construct(format=1, runs=runs).model_dump_json()
+        return _Saved.model_construct(runs=runs).to_json()
 
     @staticmethod
     def restored(text: str) -> Game:
         """The saved game, with its last n and window, and the default α."""
-        try:
-            runs = _Saved.model_validate_json(text, strict=True).runs
-        except ValidationError:
-            runs = None
-        if runs is None or sum(len(keys) for *_, keys in runs) > MAX_PRESSES:
+        saved = _Saved.from_json(text)
+        if not saved or sum(len(keys) for *_, keys in saved.runs) > MAX_PRESSES:
             raise LessonError("The saved game is in a form that this release cannot read.")
-        turns = [Turn(key, n, window) for n, window, keys in runs for key in keys]
+        turns = [Turn(key, n, window) for n, window, keys in saved.runs for key in keys]
         game = Game(n=turns[-1].n, window=turns[-1].window) if turns else Game()
         game._play(turns)
         return game

@@ -6,7 +6,7 @@ import numpy as np
 
 from lesson.conventions import Convention
 from lesson.counting import Searchable
-from lesson.smoothing.katz import counts_of_counts, good_turing
+from lesson.smoothing.good_turing import counts_of_counts, good_turing
 from lesson.support.errors import LessonError
 from lesson.support.memo import remembered
 from lesson.tables import tables_of

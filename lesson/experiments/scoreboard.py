@@ -11,7 +11,7 @@ from lesson.options import Options
 from lesson.scoring import score
 from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.recursion import Recursive
+from lesson.smoothing.recursion import Discounting
 from lesson.support.figures import plain
 from lesson.support.frames import Rows
 from lesson.support.memo import remembered
@@ -57,6 +57,6 @@ def _entry(training: Counts, heldout: Text, options: Options, title: str, n: int
     scored = score(options.model(training), heldout)
     figures = scored.perplexity, scored.perplexity_known, scored.length, scored.unknown
     model = scored.model
-    if isinstance(model, Recursive) and model.parameter == "discount":
+    if isinstance(model, Discounting) and model.parameter:
         notes = [f"The discount is fixed at {plain(model.discount)}."]
     return Entry(title, n, alpha, *figures, [*notes, *model.estimates, *model.notes])

@@ -5,15 +5,14 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from lesson.options import READING, Options
-from lesson.support.errors import LessonError
-from lesson.text.tokens import Tokenizer
+from lesson.support.errors import LessonError, check_format
 
-FORMAT = 2  # format 1 differs only in its word rule: see `Tokenizer.first_rule`
+FORMAT = 2  # format 1 differs only in its word rule: see `Tokenizer.format_1_words`
 NAME = "manifest.json"
 
 
@@ -31,22 +30,6 @@ def write_durably(path: Path, data: bytes | memoryview) -> None:
         os.fsync(file.fileno())
 
 
-class FirstRuleOptions(Options):
-    """Whatever is asked of an index of format 1, or added to it, is cut as its own text was."""
-
-    @staticmethod
-    def of(options: Options) -> Options:
-        return FirstRuleOptions(**asdict(options))
-
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return replace(super().tokenizer, first_rule=super().tokenizer.spaced)
-
-    @property
-    def reading(self) -> Options:
-        return self.of(super().reading)
-
-
 @dataclass
 class Manifest:
     reading: dict[str, Any]
@@ -58,7 +41,8 @@ class Manifest:
 
     @property
     def options(self) -> Options:
-        return (FirstRuleOptions if self.format == 1 else Options)(**self.reading)
+        """Whatever is asked of an index of format 1, or added to it, is cut as its own text was."""
+        return Options(**self.reading, format_1_words=self.format == 1)
 
     def check_reading(self, options: Options) -> None:
         for name in READING:
@@ -87,11 +71,7 @@ class Manifest:
             version = body.pop("format")
         except (ValueError, KeyError, TypeError, AttributeError):
             raise damaged(path, "cannot be read") from None
-        if version not in range(1, FORMAT + 1):
-            raise LessonError(
-                f"The index {folder} has format {version}, and this release reads formats "
-                f"up to {FORMAT}. Upgrade ngram-lesson."
-            )
+        check_format(version, FORMAT, f"The index {folder}")
         if body.pop("checksum", None) != _checksum(body):
             raise damaged(path, "has been changed")
         return Manifest(**body, format=version)

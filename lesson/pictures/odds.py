@@ -1,6 +1,5 @@
 """A text's evidence for two writers: token by token, and as running odds."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,8 +12,6 @@ from lesson.support import figures
 from lesson.support.errors import isolated
 from lesson.text.ids import Floats
 from lesson.text.tokens import visible
-
-_STEPS = 300  # more would be narrower than a pixel on a phone
 
 
 def odds(log10: float) -> str:
@@ -91,31 +88,9 @@ class Duel:
             "div.leaning", tag("div.tokens", *lines, tabindex=0, role="group", aria_label=name), key
         )
 
-    def chart(self) -> Html:
-        """Steps above and below even odds, on a scale where equal factors are equal heights."""
-        unit, top = self.evidence.text.tokenizer.unit, math.ceil(max(1, *abs(self.running)))
-        drawn = np.linspace(0, len(self.running) - 1, min(len(self.running), _STEPS))
-        heights = 50 - 50 * self.running[drawn.round().astype(int)] / top
-        corners = [
-            f"{100 * x / len(heights):.1f}% {y:.1f}%"
-            for step, y in enumerate(heights)
-            for x in (step, step + 1)
-        ]
-        area = tag("i", style=f"clip-path:polygon(0 50%,{','.join(corners)},100% 50%)")
-        end = f"{10**top:,}" if top < 7 else f"10{figures.superscript(top)}"
-        labels = f"▲ {self.names[0]}, {end} to 1", "even", f"▼ {self.names[1]}, {end} to 1"
-        said = f"The running odds, which end at: {_favours(self.names, self.running[-1])}."
-        return tag(
-            "div",
-            tag(
-                "div.odds",
-                area,
-                *(tag("span", each) for each in labels),
-                role="img",
-                aria_label=said,
-            ),
-            markup.small(f"The running odds, from the first {unit} to the last."),
-        )
+    @property
+    def outcome(self) -> str:
+        return f"The running odds, which end at: {_favours(self.names, self.running[-1])}."
 
     def table(self) -> Html:
         text = self.evidence.text

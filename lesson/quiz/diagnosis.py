@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from lesson.quiz.mistakes import logarithms, slips_in
-from lesson.quiz.other_conventions import under_other_conventions
-from lesson.quiz.question import REMOTE, UNCOMMON, NumberKey, Slip
+from lesson.quiz.other_conventions import right_elsewhere
+from lesson.quiz.question import NumberKey
+from lesson.quiz.slips import REMOTE, UNCOMMON, Slip, slips_in
 from lesson.quiz.typed_numbers import TypedNumber
 from lesson.support.figures import decimal, to_places
 from lesson.support.memo import remembered
@@ -25,20 +25,12 @@ class Cause:
     changes: Mapping[str, object] = field(default_factory=dict)  # the options that make it right
 
 
-def mistakes_of(key: NumberKey) -> Iterator[Slip]:
-    yield from key.slips
-    if key.working:
-        yield from slips_in(key.working)
-
-
 @remembered()
 def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> list[Slip]:
     """Every known number that is not the key: mistakes first, then other conventions."""
-    work = key.working
-    others = (*under_other_conventions(work, rarest), *logarithms(work)) if work else ()
     return [
         slip
-        for slip in (*mistakes_of(key), *others)
+        for slip in (*slips_in(key.working), *key.recounts, *right_elsewhere(key.working, rarest))
         if math.isfinite(slip.value)
         and not math.isclose(slip.value, key.value)
         and slip.rarity <= rarest

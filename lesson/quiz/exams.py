@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lesson.conventions import ConventionName
 from lesson.quiz.library import load_quiz
-from lesson.quiz.practice import CONCEPTS, EXAM_LENGTH, TITLES, exam_paper
+from lesson.quiz.practice import CONCEPTS, TITLES
 
 MAX_LENGTH = 30
 CONVENTIONS: dict[ConventionName, str] = {
@@ -25,11 +25,20 @@ IN_THE_LESSON = (
     "table-row",
     "possible",
 )
+# A saved mixed exam holds only its number, so this list can never change.
+MIXED = (
+    *IN_THE_LESSON,
+    "interpolation",
+    "stupid-backoff",
+    "continuation",
+    "longest-suffix",
+    CONCEPTS,
+)
 
 
 class Exam(NamedTuple):
     number: int = 1
-    length: int = EXAM_LENGTH
+    length: int = 10
     convention: ConventionName | None = "wiki"  # None for a mixed exam, which has only a number
     topics: tuple[str, ...] = IN_THE_LESSON
 
@@ -55,9 +64,10 @@ class Exam(NamedTuple):
 
     def paper(self) -> list[tuple[str, int]]:
         """Topics and seeds, in teaching order. No topic has a second turn before all had one."""
-        if not self.convention:
-            return exam_paper(self.number)
         dice = Random(f"exam {self.name}")
+        if not self.convention:
+            chosen = dice.sample(MIXED, self.length)
+            return [(topic, dice.randrange(1, 10**6)) for topic in MIXED if topic in chosen]
         order = dice.sample(sorted(self.topics), len(self.topics))
         turns = (order * self.length)[: self.length]
         first = {topic: dice.randrange(1, 10**6) for topic in order}

@@ -11,6 +11,7 @@ from lesson.quiz.diagnosis import Cause, diagnose
 from lesson.quiz.question import ChoiceKey, Key, NumberKey, RowKey, WordKey, numbers_in
 from lesson.quiz.typed_numbers import MAX_ANSWER_CHARACTERS, TypedNumber, Unreadable, read_number
 from lesson.quiz.typed_words import is_near_miss, named_by
+from lesson.quiz.workings import Factors
 from lesson.support.errors import quoted
 from lesson.support.figures import decimal
 
@@ -91,7 +92,8 @@ def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
         message = f"{opening} is too few figures: the question asks for {key.precision}."
         causes.append(Cause("too-few-figures", message, "Too few figures."))
     remark = " More than one thing gives that number." if len(causes) > 1 else ""
-    if not causes and typed.value > 1 and key.working and key.working.asks != "perplexity":
+    is_probability = isinstance(key.working, Factors) and key.working.asks != "perplexity"
+    if not causes and typed.value > 1 and is_probability:
         remark = " A probability is never above 1; write a percentage with its % sign."
     return Grade("incorrect", f"Not right. {echo}{remark}", causes=causes)
 

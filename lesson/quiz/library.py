@@ -23,7 +23,7 @@ from lesson.support.folders import OURS, Folders
 from lesson.support.memo import remembered
 from lesson.text.files import Document
 
-_OF_CORPUS_TEXT = Options(convention="textbook")
+_OF_CORPUS_TEXT = Options().changed(convention="textbook")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The answers that are right in someone else's course."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +9,8 @@ from itertools import product
 from typing import Any
 
 from lesson.conventions import LENGTH_RULES, PRESETS, SWITCHES, VOCABULARY_RULES, Convention
-from lesson.quiz.mistakes import slips_in
-from lesson.quiz.question import COMMON, REMOTE, UNCOMMON, Slip, Working
+from lesson.quiz.slips import COMMON, REMOTE, Slip, slips_in
+from lesson.quiz.workings import Factors, Tally, Working
 from lesson.smoothing.add_alpha import add_alpha
 from lesson.support.errors import LessonError
 
@@ -34,19 +35,13 @@ def _alternatives(ours: Convention, free: tuple[str, ...]) -> list[tuple[Convent
             how = ", and ".join(map(theirs.meaning, changes)) + _USED_BY.get(
                 "/".join(presets.get(theirs, [])), ""
             )
-            rarity = (
-                COMMON
-                if theirs in presets or len(changes) == 1
-                else UNCOMMON
-                if len(changes) == 2
-                else REMOTE
-            )
+            rarity = COMMON if theirs in presets else min(len(changes) - 1, REMOTE)
             cause = f"That is right if {how}."
             found.append((theirs, Slip("convention", 0, cause, "", True, rarity, changes)))
     return sorted(found, key=lambda each: (len(each[1].changes), each[1].rarity))
 
 
-def slips_by_convention(
+def _by_convention(
     ours: Convention,
     answer: Callable[[Convention], float | None],
     free: tuple[str, ...] = ("start", "end"),
@@ -57,7 +52,7 @@ def slips_by_convention(
             yield replace(slip, value=value)
 
 
-def _free_switches(work: Working, n: int) -> tuple[str, ...]:
+def _free_switches(work: Factors, n: int) -> tuple[str, ...]:
     """Those that can bear on this question."""
     idle = {"pad_start"}
     if work.asks == "probability" or n < 2:
@@ -66,20 +61,37 @@ def _free_switches(work: Working, n: int) -> tuple[str, ...]:
         idle.add("pad_end")
     if work.asks != "perplexity":
         idle.add("length")
-    if not (work.model and work.model.alpha):
+    if not (work.add_alpha and work.add_alpha.alpha):
         idle.add("vocabulary")
-    if work.model and n > 1 and (work.asks != "probability" or work.ratios[0].context):
+    if work.add_alpha and n > 1 and (work.asks != "probability" or work.ratios[0].context):
         idle.add("count_start")
     return tuple(switch for switch in SWITCHES if switch not in idle)
 
 
-def under_other_conventions(work: Working, rarest: int) -> Iterator[Slip]:
+def right_elsewhere(work: Working | None, rarest: int) -> Iterator[Slip]:
+    """These are no mistakes, so no question need avoid them."""
+    if isinstance(work, Tally):
+        yield from _by_convention(work.convention, work.redo)
+    elif isinstance(work, Factors):
+        yield from _under_other_conventions(work, rarest)
+        yield from _logarithms(work)
+
+
+def _logarithms(work: Factors) -> Iterator[Slip]:
+    if work.asks != "perplexity" and (value := work.result(work.factors)) > 0:
+        for base, log in {"10": math.log10, "e": math.log, "2": math.log2}.items():
+            for sign, what, rarity in ((1, "the", COMMON), (-1, "minus the", REMOTE)):
+                cause = f"That is {what} logarithm of the probability, to base {base}."
+                yield Slip("logarithm", sign * log(value), cause, "", True, rarity)
+
+
+def _under_other_conventions(work: Factors, rarest: int) -> Iterator[Slip]:
     if not (redo := work.redo):
         return
     ours = work.convention
 
     @cache
-    def under(theirs: Convention) -> Working | None:
+    def under(theirs: Convention) -> Factors | None:
         if "<s>" in work.context and not theirs.start:
             return None  # the question could not be asked there
         with suppress(LessonError):
@@ -91,12 +103,14 @@ def under_other_conventions(work: Working, rarest: int) -> Iterator[Slip]:
         counted = replace(theirs, length="predicted")
         if not (
             other := under(
-                replace(counted, unknown=True, vocabulary="predicted") if work.model else counted
+                replace(counted, unknown=True, vocabulary="predicted")
+                if work.add_alpha
+                else counted
             )
         ):
             return None
         factors = other.factors
-        if model := other.model:
+        if model := other.add_alpha:
             size, known = theirs.vocabulary_size(model.words), model.counts.vocabulary
             if not (model.alpha * size or all(ratio.context_count for ratio in other.ratios)):
                 return None
@@ -109,8 +123,8 @@ def under_other_conventions(work: Working, rarest: int) -> Iterator[Slip]:
         words = sum(map(len, work.sentences))
         return work.result(factors, theirs.text_length(len(factors), words, len(work.sentences)))
 
-    free = _free_switches(work, work.n)
-    yield from slips_by_convention(ours, answer, free, rarest)
+    free = _free_switches(work, (work.model and work.model.n) or 0)
+    yield from _by_convention(ours, answer, free, rarest)
     if rarest == REMOTE:  # one slip, under each of the common conventions
         for theirs, right in _alternatives(ours, free):
             usual = any(

@@ -20,25 +20,7 @@ from lesson.quiz.templates import TOPICS, generate
 CONCEPTS = "concepts"
 TITLES = {name: topic.title for name, topic in TOPICS.items()} | {CONCEPTS: "Concepts"}
 MASTERY = 3  # right at the first try, this many times running
-EXAM_LENGTH = 10
 _GAP = 2  # other questions before a missed topic returns
-# A link to a mixed exam holds only its number, so this list can never change.
-_MIXED = (
-    "counting",
-    "conditional",
-    "add-alpha",
-    "likeliest",
-    "sentence-probability",
-    "perplexity",
-    "given-perplexity",
-    "table-row",
-    "possible",
-    "interpolation",
-    "stupid-backoff",
-    "continuation",
-    "longest-suffix",
-    CONCEPTS,
-)
 
 Records = Mapping[str, Record]
 
@@ -109,13 +91,6 @@ def next_seed(records: Records, topic: str, dice: Random) -> int:
     places = sorted(dice.sample(range(size), size), key=lambda place: right.get(place, 0.5))
     just_asked = [place for place, _ in history[-1:]]
     return fresh * size + next((place for place in places if place not in just_asked), 0)
-
-
-def exam_paper(number: int) -> list[tuple[str, int]]:
-    """The topics and seeds of one mixed exam, in teaching order."""
-    dice = Random(f"exam {number}")
-    chosen = dice.sample(_MIXED, EXAM_LENGTH)
-    return [(topic, dice.randrange(1, 10**6)) for topic in _MIXED if topic in chosen]
 
 
 def result_rows(records: Records) -> Iterator[list[object]]:

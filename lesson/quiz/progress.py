@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import time
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field
 
 from lesson.quiz.grading import Grade
+from lesson.support.versioned import Versioned
 
 Answer = Annotated[str, Field(max_length=2000)]
 
 
-class Record(BaseModel):
+class Record(Versioned):
     model_config = ConfigDict(frozen=True)
 
-    format: Literal[1] = 1
     answer: Answer = ""  # what the field holds
     checked: bool = False  # False while an exam is still being written
     tries: Annotated[int, Field(ge=0)] = 0
@@ -54,11 +54,3 @@ class Record(BaseModel):
     def attempted(self) -> bool:
         """Looking at the solution first counts as a miss."""
         return bool(self.tries or self.revealed)
-
-
-def read_record(item: str | None) -> Record | None:
-    """None if there is none, or if this release cannot read it."""
-    try:
-        return Record.model_validate_json(item) if item else None
-    except ValidationError:
-        return None

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_EVEN, Context, Decimal
-from typing import Literal
 
-from lesson.conventions import PRESETS, Convention
-from lesson.scoring import perplexity_of
-from lesson.smoothing.add_alpha import AddAlpha, Ratio
-from lesson.support.errors import LessonError, isolated
+from lesson.quiz.slips import Slip
+from lesson.quiz.workings import Working
+from lesson.support.errors import isolated
 from lesson.support.figures import Number, decimal, figure, to_figures, to_places
 
 FIGURES = 3
-COMMON, UNCOMMON, REMOTE = range(3)  # how seldom a cause is the true one
-
-Asks = Literal["probability", "product", "perplexity"]
 
 _TO_EVEN = Context(prec=400, rounding=ROUND_HALF_EVEN)
 
@@ -27,54 +22,12 @@ class Markdown(str):
 
 
 @dataclass(frozen=True)
-class Working:
-    """The factors behind a probability, a product or a perplexity."""
-
-    asks: Asks
-    factors: Sequence[float]
-    length: int = 1  # perplexity's m
-    ratios: Sequence[Ratio] = ()  # empty where the factors were given, not counted
-    model: AddAlpha | None = None
-    context: Sequence[str] = ()  # of a single probability, as typed
-    sentences: Sequence[Sequence[str]] = ()
-    convention: Convention = PRESETS["wiki"]
-    n: int = 0
-    redo: Callable[[Convention], Working] | None = None  # the same question, counted another way
-
-    def result(self, factors: Sequence[float], length: int | None = None) -> float:
-        """What this question's last step makes of some factors."""
-        if self.asks != "perplexity":
-            return math.prod(factors)
-        try:
-            return perplexity_of(factors, length or self.length)
-        except LessonError:  # a mistake may give more than can be held
-            return math.inf
-
-
-@dataclass(frozen=True)
-class Slip:
-    """A number that a known mistake gives."""
-
-    id: str
-    value: float
-    cause: str
-    arithmetic: str = ""
-    harmless: bool = False  # giving the right answer too does not make a question unfair
-    rarity: int = COMMON
-    changes: Mapping[str, object] = field(default_factory=dict)  # the options that make it right
-
-    @property
-    def summary(self) -> str:
-        return self.cause.partition(". ")[0].removesuffix(".") + "."
-
-
-@dataclass(frozen=True)
 class NumberKey:
     value: Number  # NaN for 0/0
     decimals: int | None = None  # None asks for three significant figures
     is_count: bool = False
     working: Working | None = None
-    slips: Sequence[Slip] = ()  # those peculiar to this kind of question
+    recounts: Sequence[Slip] = ()  # of homework: what other readings of its corpus give
     from_elsewhere: bool = False  # homework, whose convention we do not know
 
     def rounded(self, value: Number | Decimal) -> Decimal:

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from lesson.corpus.toml_files import Counting, Strict, Versioned
+from lesson.corpus.toml_files import Counting, Strict
+from lesson.support.versioned import Versioned
 
 Probability = Annotated[float, Field(gt=0, le=1)]
 Id = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
@@ -169,3 +170,24 @@ class Template(Strict):
     topic: str
     seed: int = 0
     corpus: Literal["fresh", "quiz"] = "fresh"
+
+
+TableAsks = Literal["probability", "adjusted", "product", "perplexity"]
+
+
+class GivenTable(Numeric):
+    table: Words
+    asks: TableAsks = "probability"
+    context: str = ""
+    word: str = ""
+    text: str = ""
+    alpha: Annotated[float, Field(ge=0)] = 0
+    vocabulary_size: Annotated[int, Field(ge=1)] | None = None
+
+
+class GoodTuring(Numeric):
+    # N1, N2 and so on, up to the highest count in the text.
+    counts_of_counts: Annotated[
+        list[Annotated[int, Field(ge=0, le=10**12)]], Field(min_length=1, max_length=50)
+    ]
+    count: Annotated[int, Field(ge=0)]  # 0 asks for the unseen mass

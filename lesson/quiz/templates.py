@@ -10,11 +10,10 @@ from lesson.conventions import ConventionName
 from lesson.corpus.source import Corpus
 from lesson.options import Options
 from lesson.quiz import schema
-from lesson.quiz.diagnosis import mistakes_of
 from lesson.quiz.question import ChoiceKey, Key, Question, numbers_in
+from lesson.quiz.slips import slips_in
 from lesson.quiz.small_corpora import fresh_corpus, sample_of
 from lesson.quiz.solving import solve
-from lesson.quiz.solving.good_turing import GoodTuring
 from lesson.support.errors import LessonError, quoted
 
 _TRIES = 300
@@ -202,7 +201,7 @@ def good_turing(d: Draft) -> schema.Spec:
     falling = [d.dice.randint(2, 5)]
     for _ in range(d.dice.randint(2, 3)):
         falling.insert(0, 2 * falling[0] + d.dice.randint(1, 2 * falling[0]))
-    return GoodTuring(counts_of_counts=falling, count=d.dice.randrange(len(falling)))
+    return schema.GoodTuring(counts_of_counts=falling, count=d.dice.randrange(len(falling)))
 
 
 def generate(
@@ -238,7 +237,7 @@ def is_fair(key: Key) -> bool:
     cells = numbers_in(key)
     lucky: dict[str, list[bool]] = {}
     for cell in cells:
-        slips = [slip for slip in mistakes_of(cell) if not slip.harmless]
+        slips = [slip for slip in slips_in(cell.working) if not slip.harmless]
         for name in {slip.id for slip in slips}:
             right = any(cell.accepts(slip.value) for slip in slips if slip.id == name)
             lucky.setdefault(name, []).append(right)

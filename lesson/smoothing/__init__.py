@@ -2,9 +2,8 @@
 
 from lesson.smoothing.absolute_discounting import AbsoluteDiscounting
 from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.backoff import Backoff
+from lesson.smoothing.backoff import Backoff, Katz
 from lesson.smoothing.interpolation import Interpolation
-from lesson.smoothing.katz import Katz
 from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Model
 from lesson.smoothing.modified_kneser_ney import ModifiedKneserNey

@@ -3,17 +3,12 @@
 P(w | h) = (c(hw) − D) / c(h)  +  (all that was taken from h) / c(h) × P(w | shorter h)
 """
 
-from functools import partial
-from typing import ClassVar, Literal
-
-import numpy as np
-
-from lesson.smoothing.recursion import Level, Recursive
-from lesson.support.figures import figure, plain
+from lesson.smoothing.recursion import Discounting, Level
+from lesson.support.figures import short
 from lesson.text.ids import Floats, Ints
 
 
-class AbsoluteDiscounting(Recursive):
+class AbsoluteDiscounting(Discounting):
     """The same D from every count."""
 
     name = "absolute-discounting"
@@ -23,32 +18,16 @@ class AbsoluteDiscounting(Recursive):
         "Own share: (count − discount) / total. Weight: each discount × the number of followers "
         "that gave it up, / total."
     )
-    parameter: ClassVar[Literal["discount"] | None] = "discount"
-
-    def build(self) -> None:
-        self.discounts: dict[int, Floats] = {}  # by order: D for a count of 0, 1, 2, 3 or more
-        super().build()
-
-    def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
-        return (self.discount,) * 3
 
     def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:
-        discounts = self.discounts[n] = np.array([0, *self.discounts_for(n, counts)])
-        taken = self.tables.per_context(n, counts, partial(discounts.take, mode="clip"))
-        taken /= totals
+        taken = self.taken(n, counts)
+        taken /= totals  # in place, as a large text has millions of contexts
         return taken
 
     def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
-        taken = self.discounts[level.n].take(counts, mode="clip")
-        return (counts - taken) / level.totals[contexts]
+        return (counts - self.discount_of(level.n, counts)) / level.totals[contexts]
 
     def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
-        discounts, total = self.discounts[level.n], followers.sum()
-        sizes, how_many = np.unique(discounts.take(followers, mode="clip"), return_counts=True)
-        taken = " + ".join(f"{_short(d)} × {k:,}" for d, k in zip(sizes, how_many, strict=True))
-        kept = f"({count:,} − {_short(discounts[min(count, 3)])})" if count else "0"
-        return f"{kept} / {total:,}", f"({taken}) / {total:,}"
-
-
-def _short(discount: float) -> str:
-    return min(plain(discount), figure(discount, 4), key=len)
+        total, [discount] = followers.sum(), self.discount_of(level.n, [count])
+        kept = f"({count:,} − {short(discount)})" if count else "0"
+        return f"{kept} / {total:,}", f"({self.taken_working(level.n, followers)}) / {total:,}"

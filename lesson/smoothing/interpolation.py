@@ -34,7 +34,7 @@ class Interpolation(Recursive):
         super().build()
 
     def _fitted(self) -> tuple[float, ...]:
-        counts, validation, origin = self.counts, self.tuning.validation, "the validation text"
+        counts, validation, origin = self.counts, self.validation, "the validation text"
         if validation is None:
             counts, validation = without_last_tenth(counts)
             origin = "the last tenth of the training text, set aside while fitting"
@@ -85,7 +85,7 @@ def fit_weights(
     counts: Searchable, n: int, convention: Convention, validation: Text
 ) -> tuple[float, ...]:
     """The λs that make the validation text likeliest, by expectation-maximisation."""
-    model = Interpolation(counts, n, convention, Tuning(weights=[1 / (n + 1)] * (n + 1)))
+    model = Interpolation(counts, n, convention, Tuning(weights=(1 / (n + 1),) * (n + 1)))
     ids = validation.ids_in(counts.vocabulary)
     scored = model.scored(ids) & (model.convention.unknown | (ids != UNKNOWN))
     evidence = []  # for each order: the tokens it has a say in, and its relative frequency

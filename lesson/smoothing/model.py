@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lesson.conventions import Convention
 from lesson.counting import Match, Searchable
+from lesson.support.declaring import option
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import figure
 from lesson.support.frames import bars_html, frame
@@ -33,13 +34,13 @@ def checked_alpha(alpha: float) -> float:
     return alpha
 
 
-class Tuning(NamedTuple):
+@dataclass(frozen=True)
+class Tuning:
     """A method reads the one of these that its `parameter` names."""
 
-    alpha: float = 1
-    discount: float | None = None  # None is the usual one
-    weights: Sequence[float] | None = None
-    validation: Text | None = None  # to fit the weights on, if none are given
+    alpha: float = option(1, "for add-alpha (default: 1); 0 is no smoothing")
+    discount: float | None = option(None, "for back-off and discounting (default: 0.75)")
+    weights: tuple[float, ...] | None = option(None, "for interpolation, highest order first")
 
 
 @dataclass(frozen=True)
@@ -146,14 +147,16 @@ class Model(ABC):
         n: int | None,
         convention: Convention,
         tuning: Tuning | None = None,
+        validation: Text | None = None,
     ) -> None:
+        """`validation` is a text to fit interpolation's weights on, if none are given."""
         if n is not None and not 1 <= n <= MAX_N:
             raise LessonError(f"The order n must be from 1 to {MAX_N}, or inf; not {n}.")
         convention = convention.at_order(n)
         if counts.has_unknown:
             convention = replace(convention, unknown=True)
         self.counts, self.n, self.convention = counts, n, convention
-        self.tuning = tuning or Tuning()
+        self.tuning, self.validation = tuning or Tuning(), validation
         starts, self.end_markers = convention.markers(n)
         # The markers that a unigram counts, beyond the one </s> in each sentence of the text.
         self.extra_starts = counts.sentence_count * starts if convention.count_start else 0
@@ -176,10 +179,12 @@ class Model(ABC):
         self.build()
 
     def _unused_tuning(self) -> Iterator[str]:
-        for name, value in self.tuning._asdict().items():
-            used = self.parameter == ("weights" if name == "validation" else name)
-            if not used and value != Tuning._field_defaults[name]:
-                yield f"{self.title} takes no {name}, so what was given for it was not used."
+        given = [f.name for f in fields(Tuning) if getattr(self.tuning, f.name) != f.default]
+        unused = [name for name in given if name != self.parameter]
+        if self.validation and self.parameter != "weights":
+            unused.append("validation text")
+        for name in unused:
+            yield f"{self.title} takes no {name}, so what was given for it was not used."
 
     @abstractmethod
     def build(self) -> None:

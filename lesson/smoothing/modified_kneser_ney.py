@@ -1,7 +1,6 @@
 """Kneser-Ney with estimated discounts: the method of real n-gram systems."""
 
-import numpy as np
-
+from lesson.smoothing.good_turing import counts_of_counts
 from lesson.smoothing.kneser_ney import KneserNey
 from lesson.support.figures import figure
 from lesson.text.ids import Ints
@@ -25,7 +24,7 @@ class ModifiedKneserNey(KneserNey):
     parameter = None
 
     def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
-        t = [0, *(int(np.count_nonzero(counts == j)) for j in (1, 2, 3, 4))]
+        t = counts_of_counts(counts, 4)
         listed = ", ".join(f"N({j}) = {t[j]:,}" for j in (1, 2, 3, 4))
         self.estimates += [
             f"N(c) different {n}-grams have the {'' if n == self.n else 'continuation '}count c: "

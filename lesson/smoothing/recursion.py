@@ -14,14 +14,15 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from itertools import islice
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support.errors import LessonError
+from lesson.support.figures import short
 from lesson.tables import tables_of
 from lesson.text.ids import END, START, Floats, Ints, Text
 
@@ -93,13 +94,6 @@ class Recursive(Model):
         if n == 1:
             counts[START] = self.extra_starts
         return counts
-
-    @cached_property
-    def discount(self) -> float:
-        discount = USUAL_DISCOUNT if self.tuning.discount is None else self.tuning.discount
-        if not 0 < discount < 1:
-            raise LessonError(f"The discount must be above 0 and below 1; not {discount}.")
-        return discount
 
     def different_followers(self, n: int, counts: Ints) -> Ints:
         return self.tables.per_context(n, counts, np.sign)
@@ -204,3 +198,34 @@ class Recursive(Model):
                 )
             )
         return steps
+
+
+class Discounting(Recursive):
+    """A method that takes a discount from each seen count, and passes down what it took."""
+
+    parameter: ClassVar[Literal["discount"] | None] = "discount"
+
+    def build(self) -> None:
+        self.discount = USUAL_DISCOUNT if self.tuning.discount is None else self.tuning.discount
+        if self.parameter and not 0 < self.discount < 1:
+            raise LessonError(f"The discount must be above 0 and below 1; not {self.discount}.")
+        self.discounts: dict[int, Floats] = {}  # by order, then by count
+        super().build()
+
+    def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
+        """For counts of 1, 2 and so on. The last also serves all larger counts."""
+        return (self.discount,)
+
+    def discount_of(self, n: int, counts: Ints | Sequence[int]) -> Floats:
+        return self.discounts[n].take(counts, mode="clip")
+
+    def taken(self, n: int, counts: Ints) -> Floats:
+        """Settle this order's discounts. Returns what they take from each of its contexts."""
+        self.discounts[n] = np.array([0, *self.discounts_for(n, counts)])
+        return self.tables.per_context(n, counts, partial(self.discount_of, n))
+
+    def taken_working(self, n: int, followers: Ints) -> str:
+        """Each discount, times the number of followers that gave it up."""
+        sizes, how_many = np.unique(self.discount_of(n, followers), return_counts=True)
+        terms = [f"{short(d)} × {k:,}" for d, k in zip(sizes, how_many, strict=True) if d]
+        return " + ".join(terms) or "0"

@@ -13,6 +13,15 @@ class LessonError(ValueError):
     """Bad input. The message names the cause and, where there is one, the remedy."""
 
 
+def check_format(found: object, newest: int, name: str) -> None:
+    """A file from a later release is refused as such, and not key by key."""
+    if isinstance(found, int) and found > newest:
+        raise LessonError(
+            f"{name} has format {found}, and this release reads formats up to {newest}. "
+            "Upgrade ngram-lesson."
+        )
+
+
 def quoted(text: str, limit: int = 60) -> str:
     """Someone's text, shortened to fit in a message."""
     return f"“{isolated(text if len(text) <= limit else text[:limit] + '…')}”"

@@ -74,9 +74,19 @@ def plain(value: Number) -> str:
     return f"{decimal(value).normalize():,f}"
 
 
+def short(value: float) -> str:
+    """In full, or to four figures if that is shorter."""
+    return min(plain(value), figure(value, 4), key=len)
+
+
 def percent(share: float) -> str:
     return f"{to_places(100 * share, 1)}%"
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_sentence(phrase: str) -> str:
+    """With a capital first letter. `str.capitalize` would also turn V into v."""
+    return phrase[:1].upper() + phrase[1:]

@@ -20,9 +20,11 @@ _CASED = r"[\p{Lu}\p{Ll}]"
 _INITIALS = rf"{_CASED}(?:\.{_CASED}(?![\p{{L}}\p{{N}}\p{{M}}]))+\.?(?:'[sS]\b)?"
 _WORD = rf"{_RUN}(?:(?:{_JOINER}){_RUN})*|\p{{L}}\p{{M}}*"
 _PUNCTUATION = r"|(?![\s\p{C}])\X"
-_WORDS = {  # by `first_rule`, then by `punctuation`
-    first_rule: [regex.compile(f"{whole}|{_WORD}{more}", regex.V1) for more in ("", _PUNCTUATION)]
-    for first_rule, whole in ((False, f"<[uU][nN][kK]>|{_INITIALS}"), (True, "<unk>"))
+_WORDS = {  # by `format_1_words`, then by `punctuation`
+    format_1_words: [
+        regex.compile(f"{whole}|{_WORD}{more}", regex.V1) for more in ("", _PUNCTUATION)
+    ]
+    for format_1_words, whole in ((False, f"<[uU][nN][kK]>|{_INITIALS}"), (True, "<unk>"))
 }
 _CHARACTERS = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060\ufeff"))
@@ -48,7 +50,7 @@ class Tokenizer:
     kind: Kind = "words"
     keep_case: bool = False
     punctuation: bool = False
-    first_rule: bool = False  # as in an index of format 1: "U.S." is two words, <UNK> a word
+    format_1_words: bool = False  # as in an index of format 1: "U.S." is two words, <UNK> a word
 
     @property
     def spaced(self) -> bool:
@@ -61,7 +63,7 @@ class Tokenizer:
 
     def tokens(self, sentence: str) -> list[str]:
         tokens = self._cut(sentence)
-        if self.spaced and "<" in sentence and not self.first_rule:
+        if self.spaced and "<" in sentence and not self.format_1_words:
             return [UNKNOWN_MARKER if t.lower() == UNKNOWN_MARKER else t for t in tokens]
         return tokens
 
@@ -75,7 +77,7 @@ class Tokenizer:
         elif sentence.isascii() and sentence.isalnum():  # most chunks are one plain word
             return [sentence if self.keep_case else sentence.lower()]
         else:
-            pattern = _WORDS[self.first_rule][self.punctuation]
+            pattern = _WORDS[self.format_1_words][self.punctuation]
             sentence = (sentence if self.keep_case else sentence.lower()).translate(_PLAIN)
         # Letting other threads in after every match would make a busy server crawl.
         return pattern.findall(unicodedata.normalize("NFC", sentence), concurrent=False)

@@ -57,7 +57,7 @@ def test_the_keys_work_from_any_part_and_after_a_slider(visit):
     key(me, "n")
     assert SLIDES[place(me)[0] - 2].part == "scoreboard"
 
-    me.open("present?step=3&predict=true").sees("How likely is the dog ate on the mat?")
+    me.open("present?slide=9&predict=true").sees("How likely is the dog ate on the mat?")
     key(me, "v", "v")
     me.sees("P(on | ate) = 0 / 2")
     me.slide("Smoothing α", "ArrowRight")

@@ -13,6 +13,7 @@ from playwright.sync_api import Error, expect
 
 import lesson
 from lesson.quiz import practice
+from lesson.quiz.exams import Exam
 from lesson.quiz.question import NumberKey
 from lesson.support import figures
 from tests.browser.test_authors import upload
@@ -228,7 +229,7 @@ def test_a_replaced_control_keeps_the_keyboard(visit):
 
 
 def test_an_exam_is_handed_in_once_and_can_be_found_and_retaken(visit):
-    keys = [practice.question_for(*drawn).key for drawn in practice.exam_paper(3)]
+    keys = [practice.question_for(*drawn).key for drawn in Exam(3, convention=None).paper()]
     first, second, *_ = [n for n, key in enumerate(keys, 1) if isinstance(key, NumberKey)]
     me = visit("practice?mode=exam&exam=3")
     other = visit("practice?mode=exam&exam=3", beside=me)

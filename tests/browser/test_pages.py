@@ -7,8 +7,9 @@ import re
 from playwright.sync_api import expect
 
 from lesson.quiz import practice
-from lesson.quiz.diagnosis import mistakes_of
+from lesson.quiz.exams import Exam
 from lesson.quiz.question import ChoiceKey, RowKey
+from lesson.quiz.slips import slips_in
 from lesson.support.figures import figure
 
 
@@ -89,7 +90,7 @@ def test_fast_typing_drops_no_key(visit):
 
 def test_wrong_answer_diagnosis_retry_reload(visit):
     key = practice.question_for("add-alpha", 7).key
-    slip = next(slip for slip in mistakes_of(key) if slip.id == "alpha-once")
+    slip = next(slip for slip in slips_in(key.working) if slip.id == "alpha-once")
     me = visit("practice?topic=add-alpha&question=7")
     question = me.question("practice")
     me.answer(question, figure(slip.value))
@@ -107,7 +108,7 @@ def test_wrong_answer_diagnosis_retry_reload(visit):
 
 def test_an_exam_gives_its_feedback_at_the_end(visit):
     me = visit("practice?mode=exam&exam=3")
-    keys = [practice.question_for(*drawn).key for drawn in practice.exam_paper(3)]
+    keys = [practice.question_for(*drawn).key for drawn in Exam(3, convention=None).paper()]
     first, second, *_ = [
         n for n, key in enumerate(keys, 1) if not isinstance(key, ChoiceKey | RowKey)
     ]

@@ -8,9 +8,9 @@ from lesson.classroom import phone_view, rooms
 from lesson.classroom.rooms import Refusal, Rooms
 from lesson.classroom.tallies import tally
 from lesson.pictures.markup import asset
+from lesson.quiz.explaining import homework_solution
 from lesson.quiz.library import load_quiz
 from lesson.quiz.question import NumberKey, RowKey
-from lesson.quiz.solving.probabilities import probability_key
 
 EXAM, CHECK = (load_quiz(name).questions for name in ("exam", "check-yourself"))
 
@@ -28,7 +28,7 @@ def refusal(act, *arguments):
 
 
 def test_answers_are_grouped_by_cause():
-    key = probability_key(lesson.load("wiki"), "the", "cat")  # (3 + 1) / (10 + 9)
+    key = homework_solution(lesson.load("wiki"), "probability", "the", "cat", "").key  # 4/19
     answers = ["4/19"] * 5 + ["0.211", "4/10", "0.4", "4/11", "0.777", "0.777", "0.888"]
     assert [group[:2] for group in tally(key, answers)] == [
         ("Right", 6),

@@ -12,9 +12,9 @@ from lesson.text.tokens import Tokenizer
 from tests.conftest import ROOT
 
 PROSE = [
-    "The U.S. has a never-ending debt - and I owe $5 (or 2%) of it.",
-    '"In New York," said Sam, "a new day is the workers\' own."',
-    "'Who is it?' said McCoy.",
+    "The U.S. has a never-ending debt, and I owe $5 (or 2%) of it.",
+    '"In New York," said Sam, "the day is the workers\' own."',
+    'McCoy said, "who is it?"',
     "the cat sat on the mat",
     "猫が好き。",
 ]

@@ -98,7 +98,7 @@ def test_settings_that_differ_give_one_answer_in_any_order(cli):
     )
     assert one["results"] == other["results"]
     assert one["convention"].startswith("open")
-    assert "settings differ (tokens, convention, n)" in one["notes"][0]
+    assert "settings differ (n, convention, tokens)" in one["notes"][0]
 
 
 def test_a_word_is_rare_if_it_is_rare_in_all_together(cli, pets):

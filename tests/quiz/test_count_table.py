@@ -5,9 +5,9 @@ import pytest
 from lesson import LessonError
 from lesson.quiz.count_table import CountTable, read_table
 from lesson.quiz.diagnosis import wrong_answers
+from lesson.quiz.schema import GivenTable, GoodTuring
 from lesson.quiz.solving import solve
-from lesson.quiz.solving.good_turing import GoodTuring
-from lesson.quiz.solving.table import GivenTable, table_question
+from lesson.quiz.solving.table import table_question
 
 TABLE = CountTable(
     {"i": {"i": 5, "want": 1827}, "want": {"i": 2, "want": 0}}, {"i": 2533, "want": 927}, 1446
@@ -93,7 +93,9 @@ def test_good_turing_on_eighteen_fish():
     having = [3, 1, 1, 0, 0, 0, 0, 0, 0, 1]
     unseen, once = (solve(GoodTuring(counts_of_counts=having, count=c)).key for c in (0, 1))
     assert (unseen.value, once.value) == (Fraction(3, 18), Fraction(2, 3))
-    assert {slip.id: slip.value for slip in once.slips}["probability"] == pytest.approx(1 / 27)
+    assert {slip.id: slip.value for slip in wrong_answers(once)}["probability"] == pytest.approx(
+        1 / 27
+    )
     with pytest.raises(LessonError, match="needs N₄ above 0"):
         solve(GoodTuring(counts_of_counts=having, count=3))
 

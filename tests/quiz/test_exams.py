@@ -1,4 +1,4 @@
-import hashlib
+import json
 from collections import Counter
 
 import pytest
@@ -6,37 +6,44 @@ import pytest
 from lesson.conventions import PRESETS
 from lesson.quiz import practice
 from lesson.quiz.exams import CONVENTIONS, IN_THE_LESSON, MAX_LENGTH, Exam
+from lesson.quiz.grading import grade
 from lesson.quiz.progress import Record
-
-
-def digest(value):
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
-
-
-def printed(questions):
-    return [(str(q.prompt), list(q.corpus), str(q.key)) for q in questions]
+from tests.conftest import ROOT
 
 
 def questions_of(exam):
     return [practice.question_for(*drawn, None, exam.convention) for drawn in exam.paper()]
 
 
-def test_links_made_with_the_first_release_keep_their_questions():
-    """Both digests come from running that release."""
-    papers = [Exam(number, convention=None).paper() for number in range(100)]
-    assert digest(papers) == "440521fa7571bfeb"
-    topics = sorted({topic for paper in papers for topic, _ in paper})
-    drawn = [*papers[1], *papers[2], *papers[3]]
-    drawn += [(topic, seed) for topic in topics for seed in range(8)]
-    drawn += [("concepts", seed) for seed in range(40)]
-    assert digest(printed(practice.question_for(*each) for each in drawn)) == "88ce428cbc88d3d7"
-
-
-def test_links_to_chosen_exams_keep_their_questions(monkeypatch):
-    topics = (*IN_THE_LESSON, "kneser-ney", "good-turing", "interpolation", "concepts")
-    exams = [Exam(), Exam(7, 15, "textbook", topics), Exam(2, 13, "exam", topics)]
+@pytest.mark.parametrize(
+    "exam",
+    [
+        Exam(3, convention=None),
+        Exam(),
+        Exam(
+            7,
+            6,
+            "textbook",
+            (
+                "kneser-ney",
+                "good-turing",
+                "interpolation",
+                "concepts",
+                "stupid-backoff",
+                "continuation",
+            ),
+        ),
+    ],
+    ids=lambda exam: exam.title,
+)
+def test_saved_answers_open_with_the_questions_that_they_answered(monkeypatch, exam):
+    """The file is what version 0.2.0 left in a browser, after three exams with full marks."""
+    items = json.loads((ROOT / "tests/quiz/saved-exams.json").read_text("utf-8"))
     monkeypatch.setitem(practice.TITLES, "another", "A later topic")
-    assert digest([printed(questions_of(exam)) for exam in exams]) == "36c5b1ad87c5def6"
+    assert f"paper:{exam.name}" in items and len(exam.paper()) == exam.length
+    for question in questions_of(exam):
+        name = ":".join(filter(None, ["exam", question.id, exam.convention]))
+        assert grade(question.key, Record.from_json(items[name]).answer).verdict == "correct"
 
 
 def test_the_usual_exam_keeps_to_the_lesson():

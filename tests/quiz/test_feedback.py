@@ -13,7 +13,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import lesson
-from lesson.quiz import diagnosis, mistakes, schema
+from lesson.quiz import diagnosis, schema, slips
 from lesson.quiz.diagnosis import wrong_answers
 from lesson.quiz.export.moodle import moodle_xml
 from lesson.quiz.grading import exam_grade, grade
@@ -224,8 +224,8 @@ def statements_checked(question):
 def whole_products():
     """No product ends in dots; and other conventions, which state no arithmetic, cost no time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(mistakes, "FACTORS_SHOWN", 100)
-        patch.setattr(diagnosis, "under_other_conventions", lambda work, rarest: ())
+        patch.setattr(slips, "FACTORS_SHOWN", 100)
+        patch.setattr(diagnosis, "right_elsewhere", lambda work, rarest: ())
         yield
 
 

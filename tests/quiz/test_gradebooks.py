@@ -26,9 +26,9 @@ from lesson.quiz.question import (
     NumberKey,
     Question,
     RowKey,
-    Slip,
     WordKey,
 )
+from lesson.quiz.slips import Slip
 from lesson.quiz.templates import TOPICS, generate
 
 KEYS = [
@@ -140,7 +140,7 @@ def test_moodle_takes_a_word_in_its_usual_wrappings():
 def test_no_text_is_left_to_moodles_emoticon_filter():
     text = Markdown("c(h), **c(h)**, `c(h)` and $c(h)$\n\n- c(h)\n\n|c(h)|\n|-|\n|c(h)|")
     choices = ChoiceKey([Choice(text, True, text), Choice("c(h)")])
-    row = RowKey(["c(h)"], [NumberKey(0.5, slips=[Slip("x", 0.25, "That is c(h).")])])
+    row = RowKey(["c(h)"], [NumberKey(0.5, recounts=[Slip("x", 0.25, "That is c(h).")])])
     xml = moodle_xml([quiz_of(choices, row, prompt=text)])
     shown = html.unescape(" ".join(ElementTree.fromstring(xml.encode()).itertext()))
     assert shown.count("(h)") == 31

@@ -4,7 +4,7 @@ from random import Random
 
 from lesson.quiz import practice
 from lesson.quiz.grading import Grade
-from lesson.quiz.progress import Record, read_record
+from lesson.quiz.progress import Record
 from lesson.support.spreadsheets import to_csv
 
 RIGHT, WRONG, RETRY = (Grade(verdict, "") for verdict in ("correct", "incorrect", "retry"))
@@ -17,8 +17,8 @@ STORED = (
 
 
 def test_format_one_opens_whole():
-    assert read_record(STORED).model_dump_json(exclude_none=True) == STORED
-    assert read_record("{") is read_record('{"format":2}') is None
+    assert Record.from_json(STORED).to_json() == STORED
+    assert Record.from_json("{") is Record.from_json('{"format":2}') is None
 
 
 def test_what_counts_as_a_first_try():

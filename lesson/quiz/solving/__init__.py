@@ -8,7 +8,6 @@ from lesson.quiz.question import Markdown, Question
 from lesson.quiz.solving import (  # noqa: F401 (they register)
     counts,
     given,
-    good_turing,
     methods,
     probabilities,
     table,

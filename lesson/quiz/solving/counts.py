@@ -10,21 +10,16 @@ from lesson.conventions import Convention
 from lesson.corpus.source import Corpus
 from lesson.notation import gram
 from lesson.quiz import schema
-from lesson.quiz.other_conventions import slips_by_convention
-from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question, Slip
+from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import one_token
+from lesson.quiz.workings import SuffixLength, Tally
 from lesson.smoothing.model import Prediction
 from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import counted
 from lesson.tables import tables_of
 from lesson.text.tokens import END_MARKER, START_MARKER
-
-_TYPES_FOR_TOKENS = "That counts each different n-gram once. Count every occurrence."
-_TOKENS_FOR_TYPES = "That counts every occurrence. Count each different n-gram once."
-_EFFECTIVE_N = "That is the effective n, which includes the next word."
-_FINAL = "That includes places where the context ends a sentence. Nothing follows it there."
 
 
 def _why_never(
@@ -67,14 +62,15 @@ def count(spec: schema.Count, corpus: Corpus) -> Question:
     never = _why_never(context, corpus, convention, followed=True)
     tokens, types = tokens_and_types(convention.start, convention.end)
     # Small counts often match by chance, so a convention that no course has is not blamed.
-    slips = list(slips_by_convention(convention, lambda c: None if c.end > c.start else answer(c)))
+    work = Tally(convention, lambda c: None if c.end > c.start else answer(c))
     if spec.distinct:
-        slips.insert(0, Slip("tokens-for-types", tokens, _TOKENS_FOR_TYPES))
+        work = work._replace(tokens=tokens)
     else:
-        slips.insert(0, Slip("types-for-tokens", types, _TYPES_FOR_TOKENS))
-        if context and not never and match.count != tokens:
-            slips.insert(0, Slip("final-context", match.count, _FINAL))
-    key = NumberKey(answer(convention), is_count=True, slips=slips)
+        ends_sentences = context and not never and match.count != tokens
+        work = work._replace(
+            types=types, with_sentence_ends=match.count if ends_sentences else None
+        )
+    key = NumberKey(answer(convention), is_count=True, working=work)
     things = f"different {gram(n)}s" if spec.distinct else f"{gram(n)} tokens"
     if context:
         prompt = f"How many {things} begin with {quoted(label(context))}?"
@@ -108,8 +104,7 @@ def _one_ngram(ngram: str, corpus: Corpus) -> Question:
         return 0 if _why_never(tokens, corpus, theirs) else match.count
 
     never = _why_never(tokens, corpus, convention)
-    slips = list(slips_by_convention(convention, answer))
-    key = NumberKey(answer(convention), is_count=True, slips=slips)
+    key = NumberKey(answer(convention), is_count=True, working=Tally(convention, answer))
     places = _listing([place.where for place in places_of(match, 10)], match.count)
     found = f"It occurs in: {places}." if match.count else "It never occurs."
     shown = not never and tokens[-1] != START_MARKER  # the widget counts what can be predicted
@@ -189,7 +184,7 @@ def longest_suffix(spec: schema.LongestSuffix, corpus: Corpus) -> Question:
     return Question(
         f"An unbounded n-gram model is given {quoted(label(history), 200)}. How many tokens long "
         "is the longest suffix that the corpus continues?",
-        NumberKey(length, is_count=True, slips=[Slip("effective-n", length + 1, _EFFECTIVE_N)]),
+        NumberKey(length, is_count=True, working=SuffixLength(length)),
         [*steps, _followers_step(prediction), f"Its length is {length}."],
         "A suffix ends where the context ends. Drop words from the front until you find it.",
         widget=in_widget(corpus, length + 1, alpha=0, context=spec.context),

@@ -1,28 +1,22 @@
 """Questions that need no corpus: the author's own, and those that hand over their numbers."""
 
-import math
 import re
 from contextlib import suppress
 from fractions import Fraction
 
 from lesson.notation import gram, p_of
 from lesson.quiz import schema
-from lesson.quiz.question import (
-    Choice,
-    ChoiceKey,
-    Markdown,
-    NumberKey,
-    Question,
-    Slip,
-    WordKey,
-    Working,
-)
+from lesson.quiz.question import Choice, ChoiceKey, Markdown, NumberKey, Question, WordKey
 from lesson.quiz.solving.kinds import kind
-from lesson.quiz.solving.wording import fraction, perplexity_steps
+from lesson.quiz.solving.wording import solution_of
 from lesson.quiz.typed_numbers import Unreadable, read_number
+from lesson.quiz.workings import CountsOfCounts, Factors, PossibleNgrams
 from lesson.smoothing.add_alpha import Ratio
+from lesson.smoothing.good_turing import good_turing
 from lesson.support.errors import LessonError, quoted
-from lesson.support.figures import plain
+from lesson.support.figures import counted, plain
+
+_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @kind("choice")
@@ -67,7 +61,7 @@ def from_counts(spec: schema.GivenCounts) -> Question:
     ratio = Ratio(context, context, spec.word, spec.count, spec.context_count, alpha, size)
     if ratio.value is None:
         raise LessonError("field context_count: the probability is undefined (0/0). Raise it.")
-    working = Working("probability", [float(ratio.value)], ratios=[ratio])
+    working = Factors.of_ratios("probability", [ratio])
     key, asked = NumberKey(ratio.value, spec.decimals, working=working), p_of(spec.word, context)
     smoothing = f"α = {plain(alpha)} and |V| = {size:,}" if alpha else "no smoothing"
     return Question(
@@ -75,10 +69,7 @@ def from_counts(spec: schema.GivenCounts) -> Question:
         f"{quoted(spec.context)} is followed by a word {spec.context_count:,} times. "
         f"With {smoothing}, what is {asked}?",
         key,
-        [
-            "The count of the context with the word goes on top, and the context's count below.",
-            f"{asked} = {fraction(ratio)} = {key}.",
-        ],
+        solution_of(working, key),
         "Of all the times the context occurred, how often did this word come next?",
     )
 
@@ -86,15 +77,15 @@ def from_counts(spec: schema.GivenCounts) -> Question:
 @kind("given-probabilities")
 def from_probabilities(spec: schema.GivenProbabilities) -> Question:
     factors = spec.probabilities * spec.repeat
-    working = Working("perplexity", factors, len(factors))
-    key = NumberKey(working.result(factors), spec.decimals, working=working)
+    working = Factors("perplexity", factors, len(factors))
+    key = NumberKey(working.value, spec.decimals, working=working)
     listed = ", ".join(map(plain, spec.probabilities))
     listed += f" (repeated {spec.repeat} times)" if spec.repeat > 1 else ""
     return Question(
         f"A model gives the {len(factors)} words of a test text these probabilities: {listed}. "
         "What is its perplexity on that text?",
         key,
-        [f"The factors are {listed}.", *perplexity_steps(factors, key, len(factors))],
+        [f"The factors are {listed}.", *solution_of(working, key)],
         "Multiply the probabilities, take the m-th root, and invert.",
         "There are no start or end markers, so m is the number of probabilities given.",
     )
@@ -105,17 +96,7 @@ def possible(spec: schema.Possible) -> Question:
     size, n = spec.vocabulary_size, spec.n
     if size**n >= 10**15:
         raise LessonError("field n: the answer would have over 15 digits. Lower n or the size.")
-    shorter, longer = size ** (n - 1), size ** (n + 1)
-    times, unrepeated = f"{size:,} × {n}", math.perm(size, n)
-    slips = [
-        Slip("multiplied", size * n, "Each place multiplies the choices by |V|.", times),
-        Slip("contexts-only", shorter, "That counts the contexts alone. The last word varies too."),
-        Slip("no-repeats", unrepeated, "That forbids a word from occurring twice in one n-gram."),
-        Slip("wrong-order", longer, "That has one place too many. The n includes the last word."),
-    ]
-    if size <= 30:
-        slips.append(Slip("swapped-power", n**size, "The base and the power have changed places."))
-    key = NumberKey(size**n, is_count=True, slips=slips)
+    key = NumberKey(size**n, is_count=True, working=PossibleNgrams(size, n))
     return Question(
         f"A vocabulary has {size:,} words. How many different {gram(n)}s are possible?",
         key,
@@ -125,4 +106,53 @@ def possible(spec: schema.Possible) -> Question:
         ],
         "How many choices are there for the first word? And then for the second?",
         "Count words only, with no start or end markers.",
+    )
+
+
+def _having(count: int) -> str:
+    return f"N{count}".translate(_SUBSCRIPT)
+
+
+@kind("good-turing")
+def from_counts_of_counts(spec: schema.GoodTuring) -> Question:
+    given, c = dict(enumerate(spec.counts_of_counts, 1)), spec.count
+    work = CountsOfCounts([0, *spec.counts_of_counts, 0], c)
+    if not work.tokens:
+        raise LessonError("field counts_of_counts: they are all 0. Give at least one word.")
+    if missing := [count for count in (c, c + 1) if c and not given.get(count)]:
+        raise LessonError(
+            f"field count: its adjusted count needs {_having(missing[0])} above 0. Choose another."
+        )
+    value = good_turing(c, work.having) if c else Fraction(given[1], work.tokens)
+    key = NumberKey(value or 0, spec.decimals, working=work)
+    if c:
+        asked = f"the adjusted count c* of a word seen {counted(c, 'time')}"
+        hint = (
+            "Share all the occurrences of the words seen c + 1 times among the words seen c times."
+        )
+        solution = [
+            f"With c = {c}, c* = (c + 1) × {_having(c + 1)} / {_having(c)}.",
+            f"c* = {c + 1} × {given[c + 1]:,} / {given[c]:,} = {key}.",
+        ]
+    else:
+        asked = "the probability that the next word is one never seen before"
+        hint = (
+            "The words seen once stand in for those not yet seen. "
+            "What share of the tokens are they?"
+        )
+        terms = " + ".join(f"{count} × {many:,}" for count, many in given.items())
+        solution = [
+            f"The text has N = {terms} = {counted(work.tokens, 'token')}.",
+            f"The unseen mass is N₁ / N = {given[1]}/{work.tokens} = {key}.",
+        ]
+    listed = ", ".join(f"{_having(count)} = {many:,}" for count, many in given.items())
+    return Question(
+        f"A text has these counts of counts, and no others: {listed}. "
+        f"Under Good-Turing, what is {asked}?",
+        key,
+        solution,
+        hint,
+        "N₁ is the number of different words that occur once, N₂ twice.",
+        # An author's prompt replaces ours, which gave the counts.
+        corpus=[listed] if spec.prompt else [],
     )

@@ -1,52 +1,20 @@
 """Questions on the methods that consult shorter contexts."""
 
-import operator
-from typing import NamedTuple
-
 from lesson.corpus.source import Corpus
 from lesson.notation import gram, p_of
 from lesson.quiz import schema
-from lesson.quiz.question import NumberKey, Question, Slip
+from lesson.quiz.question import NumberKey, Question
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import in_field, one_token
+from lesson.quiz.workings import BackOff, ContinuationShare, KneserNeyBigram, Mixture
+from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.interpolation import Interpolation
+from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Step, Tuning
 from lesson.smoothing.recursion import Recursive
 from lesson.smoothing.stupid_backoff import StupidBackoff
 from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import plain
-from lesson.tables import tables_of
-
-_CAUSES = {
-    "swapped-weights": "The weights were given to the wrong orders.",
-    "unweighted": "The estimates were added without their weights.",
-    "equal-weights": "The estimates were averaged with equal weights.",
-    "highest-only": "That is the highest order alone. Mix in the lower ones.",
-    "dropped-term": "That is the first term alone. Add the lower orders.",
-    "extra-penalty": "The factor was applied once too often.",
-    "no-penalty": "The factor for backing off is missing.",
-    "no-backoff": "The longest n-gram is unseen, so go on to a shorter one.",
-    "one-penalty": "The factor applies at every step down.",
-    "plain-unigram": "That is the word's plain frequency.",
-    "occurrences-on-top": "The top counts occurrences, not different words before it.",
-    "followers": "The top counts the words after it. Count those before it.",
-    "tokens-for-types": "The bottom counts bigram tokens, not different bigrams.",
-    "no-discount": "The discount was not taken from the bigram's count.",
-    "own-share-only": "That is the discounted share alone. Add the continuation term.",
-    "frequency-below": "The lower order uses the word's frequency. Use its continuation count.",
-    "one-discount": "The weight holds one discount. Each different follower gives one up.",
-    "no-weight": "The continuation probability was added without its weight.",
-    "continuation-only": "That is the continuation probability alone.",
-}
-
-
-class _Term(NamedTuple):
-    value: float
-    shown: str
-
-
-def _slip(name: str, value: float, arithmetic: str = "") -> Slip:
-    return Slip(name, value, _CAUSES[name], arithmetic)
 
 
 def _steps(model: Recursive, context: str, token: str) -> list[Step]:
@@ -62,7 +30,7 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
     if corpus.convention.unknown:
         raise LessonError("field convention: these weights leave nothing for <unk>. Use textbook.")
     with in_field("weights"):
-        tuning = Tuning(weights=weights)
+        tuning = Tuning(weights=tuple(weights))
         model = Interpolation(corpus.counts, len(weights), corpus.convention, tuning)
     steps, tokenizer = _steps(model, spec.context, token), corpus.counts.tokenizer
     if len(steps) < len(weights) or not steps[0].total:
@@ -70,15 +38,7 @@ def interpolated(spec: schema.Interpolated, corpus: Corpus) -> Question:
             f"field context: the {gram(len(weights))} probability is undefined (0/0). "
             f"Give {len(weights) - 1} tokens that the corpus continues."
         )
-    shares = [step.count / step.total for step in steps]
-    slips = [
-        _slip("swapped-weights", sum(map(operator.mul, weights[::-1], shares))),
-        _slip("unweighted", sum(shares)),
-        _slip("equal-weights", sum(shares) / len(shares)),
-        _slip("highest-only", shares[0]),
-        _slip("dropped-term", weights[0] * shares[0]),
-    ]
-    key = NumberKey(steps[0].value, spec.decimals, slips=slips)
+    key = NumberKey(steps[0].value, spec.decimals, working=Mixture(steps, weights))
     terms = [f"{plain(w)} × {s.count}/{s.total}" for w, s in zip(weights, steps, strict=True)]
     named = [f"{plain(w)} for the {gram(len(weights) - place)}" for place, w in enumerate(weights)]
     each = [f"{p_of(token, s.context, tokenizer)} = {s.count}/{s.total}" for s in steps]
@@ -99,13 +59,8 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     misses = next((place for place, step in enumerate(steps) if step.count), None)
     if misses is None:
         raise LessonError(f"field word: {quoted(token)} never occurs. Choose one from the corpus.")
-    found, value = steps[misses], steps[0].value
-    slips = [_slip("extra-penalty", value * factor)]
-    if misses:
-        slips += [_slip("no-penalty", found.own, found.own_working), _slip("no-backoff", 0)]
-    if misses > 1:
-        slips.append(_slip("one-penalty", found.own * factor))
-    key = NumberKey(value, spec.decimals, slips=slips)
+    found = steps[misses]
+    key = NumberKey(steps[0].value, spec.decimals, working=BackOff(found, misses, factor))
     lines = [
         f"{quoted(label([*step.context, token]))} never occurs: drop a word, × {factor}."
         for step in steps[:misses]
@@ -120,28 +75,25 @@ def backed_off(spec: schema.BackedOff, corpus: Corpus) -> Question:
     )
 
 
+def _continuation_share(model: KneserNey, token: str) -> ContinuationShare:
+    counts, convention = model.counts, model.convention
+    frequency = AddAlpha(counts, 2, convention).ratio([], token)
+    if not (frequency.count and (unigram := model.steps([], token)[0]).total):
+        raise LessonError(f"field word: {quoted(token)} ends no bigram. Choose one that does.")
+    followers = counts.match(counts.vocabulary.ids([token])).followers(convention.end)
+    bigram_tokens = int(model.levels[1].counts.sum())
+    return ContinuationShare(unigram, frequency, len(followers.ids), bigram_tokens)
+
+
 @kind("continuation")
 def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
-    tables, start, end = tables_of(corpus.counts), corpus.convention.start, corpus.convention.end
-    token, label = one_token(corpus, spec.word), corpus.counts.tokenizer.label
-    [token_id] = tables.vocabulary.ids([token])
-    different = tables.continuations(1, start, end)
-    plain_counts = tables.counted(1, start, end)
-    if not plain_counts[token_id] or not different.any():
-        raise LessonError(f"field word: {quoted(token)} ends no bigram. Choose one that does.")
-    count, total = int(different[token_id]), int(different.sum())
-    bigrams = tables.counted(2, start, end)
-    rows = ((tables.table(2).tokens == token_id) & (bigrams > 0)).nonzero()[0].tolist()
-    before = ", ".join(isolated(label(tables.ngram(2, row)[:1])) for row in rows[:20])
-    after = 0 if token == "</s>" else len(corpus.counts.match([token_id]).followers(end).ids)
-    wrong = {
-        "plain-unigram": (int(plain_counts[token_id]), int(plain_counts.sum())),
-        "occurrences-on-top": (int(plain_counts[token_id]), total),
-        "followers": (after, total),
-        "tokens-for-types": (count, int(bigrams.sum())),
-    }
-    slips = [_slip(name, top / below, f"{top}/{below}") for name, (top, below) in wrong.items()]
-    key = NumberKey(count / total, spec.decimals, slips=slips)
+    model, label = KneserNey(corpus.counts, 2, corpus.convention), corpus.counts.tokenizer.label
+    work = _continuation_share(model, token := one_token(corpus, spec.word))
+    count, total, tables = work.unigram.count, work.unigram.total, model.tables
+    key = NumberKey(count / total, spec.decimals, working=work)
+    ending = tables.table(2).tokens == tables.vocabulary.ids([token])[0]
+    rows = (ending & (model.levels[1].counts > 0)).nonzero()[0][:20].tolist()
+    before = ", ".join(isolated(label(tables.ngram(2, row)[:1])) for row in rows)
     return Question(
         f"What is the Kneser-Ney continuation probability of {quoted(label([token]))}?",
         key,
@@ -157,54 +109,27 @@ def continuation(spec: schema.Continuation, corpus: Corpus) -> Question:
 @kind("kneser-ney")
 def kneser_ney(spec: schema.KneserNey, corpus: Corpus) -> Question:
     """As textbooks set it: a bigram model whose lower order is not discounted in its turn."""
-    counts, start, end = corpus.counts, corpus.convention.start, corpus.convention.end
-    token, d = one_token(corpus, spec.word), spec.discount
-    ratio = corpus.options.changed(n=2).add_alpha(counts).ratio(spec.context, token)
-    if not (ratio.context and ratio.context_count):
+    token, d, tokenizer = one_token(corpus, spec.word), spec.discount, corpus.counts.tokenizer
+    model = KneserNey(corpus.counts, 2, corpus.convention, Tuning(discount=d))
+    lower = _continuation_share(model, token)
+    unigram, bigram = lower.unigram, model.steps(spec.context, token)[-1]
+    if not (bigram.context and bigram.total):
         raise LessonError("field context: nothing follows it. Choose one the corpus continues.")
-    tables, [token_id] = tables_of(counts), counts.vocabulary.ids([token])
-    different, plain_counts = tables.continuations(1, start, end), tables.counted(1, start, end)
-    if not plain_counts[token_id]:
-        raise LessonError(f"field word: {quoted(token)} never occurs. Choose one from the corpus.")
-    count, total = ratio.count, ratio.context_count
-    followers = len(counts.match(counts.vocabulary.ids(ratio.context)).followers(end).ids)
-
-    def share(top: int, bottom: int) -> _Term:
-        return _Term(top / bottom, f"{top}/{bottom}")
-
-    def mixed(own: _Term, weight: _Term, lower: _Term) -> _Term:
-        shown = f"{own.shown} + {weight.shown} × {lower.shown}"
-        return _Term(own.value + weight.value * lower.value, shown)
-
-    own = _Term((count - d) / total, f"({count} − {plain(d)})/{total}") if count else _Term(0, "0")
-    weight = _Term(d * followers / total, f"{plain(d)} × {followers}/{total}")
-    lower = share(int(different[token_id]), int(different.sum()))
-    frequency = share(int(plain_counts[token_id]), int(plain_counts.sum()))
-    wrong = {
-        "own-share-only": own,
-        "frequency-below": mixed(own, weight, frequency),
-        "one-discount": mixed(own, _Term(d / total, f"{plain(d)}/{total}"), lower),
-        "no-weight": _Term(own.value + lower.value, f"{own.shown} + {lower.shown}"),
-    }
-    if count:
-        wrong["no-discount"] = mixed(share(count, total), weight, lower)
-        wrong["continuation-only"] = lower
-    right = mixed(own, weight, lower)
-    slips = [_slip(name, *term) for name, term in wrong.items()]
-    key = NumberKey(right.value, spec.decimals, slips=slips)
-    context, word = (quoted(counts.tokenizer.label(each)) for each in (ratio.context, [token]))
-    asked = p_of(token, ratio.context, counts.tokenizer)
+    value = bigram.own + bigram.weight * unigram.count / unigram.total
+    key = NumberKey(value, spec.decimals, working=KneserNeyBigram(bigram, lower, d))
+    context, word = (quoted(tokenizer.label(each)) for each in (bigram.context, [token]))
+    asked, share = p_of(token, bigram.context, tokenizer), f"{unigram.count}/{unigram.total}"
     return Question(
         f"A bigram model uses interpolated Kneser-Ney with the discount {plain(d)}. Its lower "
         f"order is the continuation probability, with no discount. What is {asked}?",
         key,
         [
-            f"Times that {context} is followed by a token: {total}; by {word}: {count}. "
-            f"The bigram's own share is {own.shown}.",
-            f"Different tokens after {context}: {followers}. Each gives up the discount, so the "
-            f"weight is {weight.shown}.",
-            f"The share of the different bigrams that end in {word} is {lower.shown}.",
-            f"{asked} = {right.shown} = {key}.",
+            f"Times that {context} is followed by a token: {bigram.total}; by {word}: "
+            f"{bigram.count}. The bigram's own share is {bigram.own_working}.",
+            f"Each different token after {context} gives up the discount, so the weight is "
+            f"{bigram.weight_working}.",
+            f"The share of the different bigrams that end in {word} is {share}.",
+            f"{asked} = {bigram.own_working} + {bigram.weight_working} × {share} = {key}.",
         ],
         "Take the discount from the count. Share out all that was taken from this context by "
         "continuation probability.",

@@ -5,51 +5,32 @@ import math
 from lesson.corpus.source import Corpus
 from lesson.notation import p_of
 from lesson.quiz import schema
-from lesson.quiz.question import Asks, NumberKey, Question, RowKey
+from lesson.quiz.question import NumberKey, Question, RowKey
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.showing import in_widget
-from lesson.quiz.solving.wording import fraction, model_name, one_token, perplexity_steps
-from lesson.quiz.workings import key_of
+from lesson.quiz.solving.wording import (
+    count_lines,
+    factor_line,
+    model_name,
+    one_token,
+    size_lines,
+    solution_of,
+)
+from lesson.quiz.workings import Asks, Factors
 from lesson.scoring import score
-from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 
 
-def probability_key(
-    corpus: Corpus, context: str, word: str, decimals: int | None = None
-) -> NumberKey:
-    model = corpus.options.add_alpha(corpus.counts)
-    return key_of(model, "probability", context, one_token(corpus, word), decimals)
-
-
-def text_key(corpus: Corpus, text: str, asks: Asks, decimals: int | None = None) -> NumberKey:
-    return key_of(corpus.options.add_alpha(corpus.counts), asks, text, decimals=decimals)
-
-
-def _ratios(key: NumberKey, field: str) -> list[Ratio]:
-    assert key.working
-    for ratio in key.working.ratios:
+def _working(corpus: Corpus, asks: Asks, given: str, token: str = "") -> Factors:
+    work = Factors.of_model(corpus.options.add_alpha(corpus.counts), asks, given, token)
+    for ratio in work.ratios:
         if ratio.value is None:
             raise LessonError(
-                f"field {field}: {p_of(ratio.token, ratio.context)} is undefined (0/0), as "
-                "nothing ever follows that context. Choose another, or set alpha above 0."
+                f"field {'context' if token else 'text'}: {p_of(ratio.token, ratio.context)} is "
+                "undefined (0/0), as nothing ever follows that context. Choose another, or set "
+                "alpha above 0."
             )
-    return list(key.working.ratios)
-
-
-def _size_step(ratio: Ratio) -> list[str]:
-    return [f"The vocabulary has |V| = {ratio.vocabulary_size:,} tokens."] if ratio.alpha else []
-
-
-def _context_step(corpus: Corpus, ratio: Ratio) -> str:
-    if not ratio.context:
-        return f"The corpus has {ratio.context_count:,} tokens to predict."
-    context = quoted(corpus.counts.tokenizer.label(ratio.context))
-    return f"Times that {context} is followed by a token: {ratio.context_count:,}."
-
-
-def _factor(corpus: Corpus, ratio: Ratio) -> str:
-    return f"{p_of(ratio.token, ratio.context, corpus.counts.tokenizer)} = {fraction(ratio)}"
+    return work
 
 
 def _hint(corpus: Corpus) -> str:
@@ -60,21 +41,13 @@ def _hint(corpus: Corpus) -> str:
 
 @kind("probability")
 def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
-    key = probability_key(corpus, spec.context, spec.word, spec.decimals)
-    [ratio], tokenizer = _ratios(key, "context"), corpus.counts.tokenizer
-    steps = [
-        _context_step(corpus, ratio),
-        f"Times that this token is {quoted(tokenizer.label([ratio.token]))}: {ratio.count:,}.",
-        *_size_step(ratio),
-        f"{_factor(corpus, ratio)} = {key}.",
-    ]
-    if ratio.history != ratio.context:
-        steps.insert(0, f"The model looks back n − 1 = {len(ratio.context)} of the tokens given.")
-    asked = p_of(ratio.token, ratio.history, tokenizer)
+    work = _working(corpus, "probability", spec.context, one_token(corpus, spec.word))
+    key, [ratio] = NumberKey(work.value, spec.decimals, working=work), work.ratios
+    asked = p_of(ratio.token, ratio.history, corpus.counts.tokenizer)
     return Question(
         f"Under {model_name(corpus.options)}, what is {asked}?",
         key,
-        steps,
+        solution_of(work, key),
         _hint(corpus),
         widget=in_widget(corpus, context=spec.context, word=ratio.token),
     )
@@ -84,30 +57,18 @@ def conditional(spec: schema.Conditional, corpus: Corpus) -> Question:
 def table_row(spec: schema.TableRow, corpus: Corpus) -> Question:
     tokenizer = corpus.counts.tokenizer
     words = dict.fromkeys(one_token(corpus, word, "words") for word in spec.words)
-    typed = [tokenizer.typeable([word]) for word in words]
-    keys = [probability_key(corpus, spec.context, word, spec.decimals) for word in typed]
-    ratios = [_ratios(key, "context")[0] for key in keys]
-    steps = [f"{_factor(corpus, ratio)} = {key}." for ratio, key in zip(ratios, keys, strict=True)]
+    works = [_working(corpus, "probability", spec.context, word) for word in words]
+    keys = [NumberKey(work.value, spec.decimals, working=work) for work in works]
+    ratios = [work.ratios[0] for work in works]
+    cells = [f"{factor_line(r, tokenizer)} = {key}." for r, key in zip(ratios, keys, strict=True)]
     return Question(
         f"Under {model_name(corpus.options)}, fill in the table's row for "
         f"{quoted(tokenizer.label(ratios[0].context))}: how likely each token is to come next.",
         RowKey([tokenizer.label([word]) for word in words], keys),
-        [_context_step(corpus, ratios[0]), *_size_step(ratios[0]), *steps],
+        [count_lines(ratios[0], tokenizer)[0], *size_lines(ratios), *cells],
         f"Every cell in a row has the same bottom. {_hint(corpus)}",
         widget=in_widget(corpus, context=spec.context, word=ratios[0].token),
     )
-
-
-def _factor_steps(corpus: Corpus, key: NumberKey) -> list[str]:
-    ratios = _ratios(key, "text")
-    return [*_size_step(ratios[0]), *(_factor(corpus, ratio) for ratio in ratios)]
-
-
-def _asking(what: str, corpus: Corpus, key: NumberKey) -> str:
-    assert key.working
-    label = corpus.counts.tokenizer.label
-    text = " followed by ".join(quoted(label(words), 2000) for words in key.working.sentences)
-    return f"Under {model_name(corpus.options)}, what is the {what} of {text}?"
 
 
 def _scored_in_widget(corpus: Corpus, text: str) -> dict[str, str]:
@@ -119,33 +80,34 @@ def _scored_in_widget(corpus: Corpus, text: str) -> dict[str, str]:
     return in_widget(corpus, heldout=line) if same else {}
 
 
-@kind("sentence-probability")
-def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Question:
-    key = text_key(corpus, spec.text, "product", spec.decimals)
-    return Question(
-        _asking("probability", corpus, key),
-        key,
-        [*_factor_steps(corpus, key), f"Multiply the factors: {key}."],
-        "Write one factor for each predicted token, then multiply. Without <s>, the first word "
-        "has no context: use its share of all tokens.",
-        widget=_scored_in_widget(corpus, spec.text),
-    )
-
-
-@kind("perplexity")
-def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
-    key = text_key(corpus, spec.text, "perplexity", spec.decimals)
-    steps = _factor_steps(corpus, key)
-    if math.isinf(key.value):
+def _of_text(corpus: Corpus, asks: Asks, text: str, decimals: int | None, hint: str) -> Question:
+    work, label = _working(corpus, asks, text), corpus.counts.tokenizer.label
+    if math.isinf(work.value):
         raise LessonError(
             "field text: a factor is 0, so the perplexity is infinite. Use words from the corpus, "
             "and set alpha above 0."
         )
-    assert key.working
-    return Question(
-        _asking("perplexity", corpus, key),
-        key,
-        [*steps, *perplexity_steps(key.working.factors, key, key.working.length)],
-        "Multiply one factor for each predicted token. Then take the m-th root, and invert.",
-        widget=_scored_in_widget(corpus, spec.text),
+    key, what = (
+        NumberKey(work.value, decimals, working=work),
+        asks.replace("product", "probability"),
     )
+    sentences = " followed by ".join(quoted(label(words), 2000) for words in work.sentences)
+    prompt = f"Under {model_name(corpus.options)}, what is the {what} of {sentences}?"
+    return Question(
+        prompt, key, solution_of(work, key), hint, widget=_scored_in_widget(corpus, text)
+    )
+
+
+@kind("sentence-probability")
+def sentence_probability(spec: schema.SentenceProbability, corpus: Corpus) -> Question:
+    hint = (
+        "Write one factor for each predicted token, then multiply. Without <s>, the first word "
+        "has no context: use its share of all tokens."
+    )
+    return _of_text(corpus, "product", spec.text, spec.decimals, hint)
+
+
+@kind("perplexity")
+def perplexity(spec: schema.Perplexity, corpus: Corpus) -> Question:
+    hint = "Multiply one factor for each predicted token. Then take the m-th root, and invert."
+    return _of_text(corpus, "perplexity", spec.text, spec.decimals, hint)

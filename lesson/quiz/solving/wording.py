@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from lesson.corpus.source import Corpus
-from lesson.notation import gram
+from lesson.notation import gram, p_of
 from lesson.options import Options
 from lesson.quiz.question import NumberKey, Question
+from lesson.quiz.workings import Factors
 from lesson.smoothing.add_alpha import Ratio
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import figure, plain
@@ -38,13 +39,47 @@ def fraction(ratio: Ratio) -> str:
     return f"({ratio.count:,} + {alpha}) / ({below}) = {short}"
 
 
-def perplexity_steps(factors: Sequence[float], key: NumberKey, length: int) -> list[str]:
-    bits = -sum(map(math.log2, factors))
+def factor_line(ratio: Ratio, tokenizer: Tokenizer | None = None) -> str:
+    return f"{p_of(ratio.token, ratio.context, tokenizer)} = {fraction(ratio)}"
+
+
+def count_lines(ratio: Ratio, tokenizer: Tokenizer | None = None) -> list[str]:
+    """c(h), then c(h w)."""
+    label = (tokenizer or Tokenizer()).label
+    below = (
+        f"Times that {quoted(label(ratio.context))} is followed by a token: "
+        f"{ratio.context_count:,}."
+    )
+    return [
+        below if ratio.context else f"The corpus has {ratio.context_count:,} tokens to predict.",
+        f"Times that this token is {quoted(label([ratio.token]))}: {ratio.count:,}.",
+    ]
+
+
+def size_lines(ratios: Sequence[Ratio]) -> list[str]:
+    smoothed = [ratio for ratio in ratios[:1] if ratio.alpha]
+    return [f"The vocabulary has |V| = {ratio.vocabulary_size:,} tokens." for ratio in smoothed]
+
+
+def solution_of(work: Factors, key: NumberKey) -> list[str]:
+    """From the counts, wherever they came from, to the key."""
+    tokenizer = work.model.counts.tokenizer if work.model else None
+    factors = [factor_line(ratio, tokenizer) for ratio in work.ratios]
+    if work.asks == "probability":
+        ratio, size = work.ratios[0], size_lines(work.ratios)
+        reach = f"The model looks back n − 1 = {len(ratio.context)} of the tokens given."
+        opening = [reach] if ratio.history != ratio.context else []
+        return [*opening, *count_lines(ratio, tokenizer), *size, f"{factors[0]} = {key}."]
+    lines = [*size_lines(work.ratios), *factors]
+    if work.asks == "product":
+        return [*lines, f"Multiply the factors: {key}."]
+    bits = -sum(map(math.log2, work.factors))
     product = figure(2**-bits, 5) if bits < 1000 else f"2^−{figure(bits, 6)}"
     return [
+        *lines,
         f"Multiply the factors: P = {product}.",
-        f"The length is m = {length}.",
-        f"Perplexity = P^(−1/m) = ({product})^(−1/{length}) = {key}.",
+        f"The length is m = {work.length}.",
+        f"Perplexity = P^(−1/m) = ({product})^(−1/{work.length}) = {key}.",
     ]
 
 

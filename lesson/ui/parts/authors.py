@@ -13,10 +13,11 @@ from lesson.pictures.odds import Duel
 from lesson.support import figures
 from lesson.support.errors import LessonError, isolated
 from lesson.support.folders import OWN
+from lesson.support.frames import frame
 from lesson.ui.parts.part import Part
 from lesson.ui.state import own_text, readings, settings
 from lesson.ui.state.heavy_work import politely
-from lesson.ui.views import controls, corpus_controls, safe, text_forms
+from lesson.ui.views import charts, controls, corpus_controls, safe, text_forms
 
 MAX_CHARACTERS = 5_000
 
@@ -109,8 +110,16 @@ def _verdict(writers: Writers, n: int, typed: str) -> Duel:
             f"{writers.names[speech.writer]}'s address of {speech.year}, which no model has seen."
         )
     ranking = duel.ranking() if len(writers.names) > 2 else ""
-    pictures = tag("div.pair", duel.marked(), duel.chart())
-    safe.show(tag("div", duel.verdict(), tag("p", truth), role="status"), ranking, pictures)
+    safe.show(tag("div", duel.verdict(), tag("p", truth), role="status"), ranking)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        safe.show(duel.marked())
+    with right:
+        # The first point is the even start, and the last gives the final step its width.
+        points = frame(enumerate([0, *duel.running, duel.running[-1]]), ["x", "y"])
+        unit = duel.evidence.text.tokenizer.unit
+        charts.draw(charts.above_and_below(f"{unit}s read", "odds so far"), points, duel.outcome)
+        safe.show(markup.small("Above even favours {}, and below it {}.".format(*duel.names)))
     return duel
 
 

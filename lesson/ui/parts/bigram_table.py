@@ -1,8 +1,6 @@
 """The bigram table for chosen tokens, and the list of all the n-grams of an order."""
 
 import weakref
-from collections.abc import Sequence
-from itertools import groupby
 
 import streamlit as st
 
@@ -13,16 +11,16 @@ from lesson.counting import Counts
 from lesson.experiments import studies
 from lesson.notation import gram
 from lesson.pictures import markup
-from lesson.pictures.markup import Html, tag
 from lesson.smoothing.model import likeliest
 from lesson.support import figures
 from lesson.support.errors import LessonError, quoted
+from lesson.support.frames import Rows
 from lesson.support.spreadsheets import to_csv
 from lesson.text.ids import FIRST_WORD
 from lesson.text.tokens import END_MARKER, START_MARKER, visible
 from lesson.ui.parts.part import Part
 from lesson.ui.state import holdings, settings, shelf
-from lesson.ui.views import controls, safe
+from lesson.ui.views import charts, controls, safe
 
 _TOY_WORDS, _COMMONEST, _WIDEST, _LISTED = 20, 8, 50, 100
 _TABLES = {"counts": "Counts", "probabilities": "Probabilities", "adjusted": "Adjusted counts"}
@@ -77,8 +75,8 @@ def _table(corpus: Corpus, typed: str, shown: str, alpha: float) -> None:
         return
     empty = sum(not cell.seen for cell in cells)
     meaning = _MEANINGS.get(shown, f"{empty:,} of the {len(cells):,} cells are 0.")
+    _heat_map(cells, shown, meaning)
     safe.show(
-        _shaded(cells, shown),
         markup.small(
             f"Each row is a context, and each column the next token. {meaning} {_counted(corpus)} "
             f"{model.convention_in_words} |V| = {model.vocabulary_size:,}."
@@ -90,39 +88,24 @@ def _counted(corpus: Corpus) -> str:
     return "The held-out text is not counted." if corpus.heldout else "The whole corpus is counted."
 
 
-def _shaded(cells: Sequence[studies.Cell], shown: str) -> Html:
-    """On a phone it scrolls sideways, and the contexts stay in view."""
-
-    def value(cell: studies.Cell) -> float | None:
-        return {"counts": cell.seen, "probabilities": cell.probability}.get(shown, cell.adjusted)
-
-    most = max(value(cell) or 0 for cell in cells) or 1
-
-    def drawn(number: float | None) -> Html:
-        if number is None:
-            return tag("td", "0/0")
-        text = f"{number:,}" if shown == "counts" else _short(number)
-        shade = f"color-mix(in srgb,var(--counted) {55 * (number / most) ** 0.5:.0f}%,transparent)"
-        return tag("td", text, style=f"background:{shade}") if number else tag("td", text)
-
-    pinned = "position:sticky;left:0;background:Canvas"
-    rows = [list(row) for _, row in groupby(cells, lambda cell: cell.context)]
-    head = [tag("th", visible(cell.token), scope="col") for cell in rows[0]]
-    body = [
-        tag(
-            "tr",
-            tag("th", tag("b", visible(row[0].context)), scope="row", style=pinned),
-            *(drawn(value(cell)) for cell in row),
-        )
-        for row in rows
-    ]
-    grid = tag(
-        "table",
-        tag("thead", tag("tr", tag("td", style=pinned), *head)),
-        tag("tbody", *body),
-        style=f"white-space:nowrap;font-size:{0.8 if len(head) > _TOY_WORDS else 1}rem",
+def _heat_map(cells: Rows[studies.Cell], shown: str, meaning: str) -> None:
+    frame = cells.to_frame()
+    values = frame[{"counts": "seen", "probabilities": "probability"}.get(shown, "adjusted")]
+    frame = frame.assign(
+        row=frame["context"].map(visible),
+        column=frame["token"].map(visible),
+        shade=(values.astype(float) / (values.max() or 1)).fillna(0) ** 0.5,
+        text=values.map("{:,}".format if shown == "counts" else _short, na_action="ignore").fillna(
+            "0/0"
+        ),
     )
-    return tag("div.scroll", grid, tabindex=0, role="group", aria_label="The bigram table")
+    rows = [[name, *row["text"]] for name, row in frame.groupby("row", sort=False)]
+    spec = charts.heat_map(len(rows), "context", "next", charts.COUNTED)
+    drawn = frame[["row", "column", "shade", "text"]]
+    if len(rows) > _TOY_WORDS:  # the numbers would be too small to read, so the table has them
+        drawn = drawn.assign(text="")
+    charts.draw(spec, drawn, f"The bigram table. {meaning}")
+    safe.show(charts.as_table("The bigram table", ["context", *frame["column"].unique()], rows))
 
 
 def _short(number: float) -> str:

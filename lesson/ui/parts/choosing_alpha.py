@@ -7,6 +7,7 @@ import streamlit as st
 from lesson.experiments import studies
 from lesson.pictures import markup
 from lesson.support import figures
+from lesson.support.frames import frame
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings
 from lesson.ui.state.studied import studied
@@ -20,21 +21,19 @@ def choosing_alpha() -> None:
         button = st.empty()
     with st.spinner("Trying each α…"):
         trials = split.alpha_trials(n, corpus.convention)
-    best, alphas = studies.best_trial(trials), [trial.alpha for trial in trials]
+    best = studies.best_trial(trials)
     name, lowest = figures.plain(best.alpha), figures.perplexity(best.validation)
     taken = {"corpus": corpus.source.name, "n": n, "alpha": best.alpha}
     button.button(f"Take α = {name}", on_click=partial(settings.update, **taken))
+    points = frame(trials, ["x", "training", "validation"]).melt(
+        "x", var_name="series", value_name="y"
+    )
+    is_best = (points["x"] == best.alpha) & (points["series"] == "validation")
     charts.draw(
         charts.lines(
             ("validation", "training"), "α (log scale)", "perplexity (log scale)", log_x=True
         ),
-        {
-            "x": alphas * 2,
-            "y": [trial.validation for trial in trials] + [trial.training for trial in trials],
-            "series": ["validation"] * len(trials) + ["training"] * len(trials),
-            "text": [(f"best: {lowest}" if trial is best else "") for trial in trials]
-            + [""] * len(trials),
-        },
+        points.assign(text=is_best.map({True: f"best: {lowest}", False: ""})),
         f"Line chart. Validation perplexity is lowest, {lowest}, at α = {name}.",
     )
     notes = []

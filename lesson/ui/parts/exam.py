@@ -16,6 +16,7 @@ from lesson.quiz.grading import exam_grade, is_readable
 from lesson.quiz.practice import TITLES
 from lesson.support.errors import quoted
 from lesson.support.figures import counted
+from lesson.support.versioned import Versioned
 from lesson.ui.parts.part import Part
 from lesson.ui.parts.practice import fresh_question, progress_drawer
 from lesson.ui.state import saved, settings
@@ -82,7 +83,7 @@ def exam() -> None:
     asked = [Asking(question, f"exam:{question.id}{suffix}", in_exam=True) for question in paper]
     finished = _is_finished(asked)
     if finished or not all(each.record.is_blank for each in asked):
-        saved.saved().set(f"{_BEGUN}{chosen.name}", '{"format":1}')
+        saved.saved().set(f"{_BEGUN}{chosen.name}", Versioned().to_json())
     terms = tag("span", f"{counted(len(paper), 'question')}; feedback comes at the end")
     safe.show(tag("p.title", tag("b", f"Exam {chosen.number}"), " ", terms))
     right = 0

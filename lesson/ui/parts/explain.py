@@ -1,26 +1,22 @@
 """Why does my answer differ?"""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 from pydantic import Field
 
 import lesson
-from lesson.conventions import ConventionName
+from lesson.conventions import SWITCHES
 from lesson.corpus.source import Corpus
-from lesson.corpus.toml_files import Alpha
-from lesson.options import spelt, weights_in
+from lesson.options import OPTIONS, READING, weights_in
 from lesson.pictures import markup
 from lesson.pictures.live import ALPHA
 from lesson.quiz.count_table import read_table
 from lesson.quiz.explaining import NO_CAUSE, homework_key, homework_solution
 from lesson.quiz.grading import Grade, grade
 from lesson.quiz.solving.table import table_question
-from lesson.smoothing import METHODS
 from lesson.smoothing.add_alpha import AddAlpha
 from lesson.smoothing.model import MAX_ALPHA
 from lesson.support.errors import LessonError
@@ -37,19 +33,15 @@ _ASKS = {
     "perplexity": "A text's perplexity",
 }
 _SOURCES = {"corpus": "A corpus", "table": "A table of counts"}
-_SETTINGS = settings.declare(
-    **dict.fromkeys(["homework", "given", "asked", "sentence", "answer", "hw_weights"], str),
+_OPTIONS = settings.declare_options(OPTIONS, prefix="hw_")
+_SETTINGS = _OPTIONS + settings.declare(
+    **dict.fromkeys(["homework", "given", "asked", "sentence", "answer"], str),
     asks=settings.one_of([*_ASKS, "adjusted"]),
     hw_source=settings.one_of(_SOURCES),
-    hw_n=settings.SmallN,
-    hw_smoothing=settings.one_of(METHODS),
-    hw_alpha=Alpha,
-    hw_discount=Annotated[float, Field(ge=0.01, le=0.99)],
     hw_size=Annotated[int, Field(ge=0)],
-    hw_convention=ConventionName,
-    hw_remove=settings.Removals,
-    hw_switches=str,  # what "Count it that way" has changed, as in an address
 )
+# These have no control: "Count it that way" sets them.
+_SWITCHED = [f"hw_{name}" for name in (*SWITCHES, *READING, "min_count")]
 _field = partial(controls.setting, st.text_input)
 
 
@@ -80,7 +72,7 @@ def explain() -> None:
         question = table_question(read_table(text, options["size"]), asks, *given, options["alpha"])
         show_grade(grade(question.key, answer), NO_CAUSE)
     else:
-        corpus = lesson.from_text(text, remove=settings.get("hw_remove"), **options | _switches())
+        corpus = lesson.from_text(text, **options)
         _judge(corpus, grade(homework_key(corpus, asks, *given), answer))
     if st.button("Show solution"):
         show_solution(question if is_table else homework_solution(corpus, asks, *given))
@@ -122,33 +114,24 @@ def _corpus_options() -> dict[str, Any]:
         )
     elif method.parameter == "weights":
         options["weights"] = weights_in(_field("Weights, highest order first", "hw_weights", ""))
-    forget = partial(settings.clear, "hw_switches")
+    forget = partial(settings.clear, *_SWITCHED)
     convention = controls.choice(
         "Convention", "hw_convention", "textbook", PRESET_NAMES, then=forget
     )
+    switched = settings.among([*_SWITCHED, "hw_remove"])
+    options |= {name.removeprefix("hw_"): value for name, value in switched.items()}
     return options | {"smoothing": method.name, "convention": convention}
-
-
-def _switches() -> dict[str, Any]:
-    texts, _ = settings.checked(dict(parse_qsl(settings.get("hw_switches", ""))))
-    return {name: settings.parsed(name, texts[name]) for name in texts.keys() & settings.COUNTING}
-
-
-def _count_that_way(changes: Mapping[str, object]) -> None:
-    switches = {name: spelt(value) for name, value in (_switches() | dict(changes)).items()}
-    method = switches.pop("smoothing", settings.get("hw_smoothing"))
-    settings.update(hw_switches=urlencode(switches) or None, hw_smoothing=method)
 
 
 def _judge(corpus: Corpus, graded: Grade) -> None:
     show_grade(graded, NO_CAUSE)
     if graded.causes and graded.causes[0].changes:
-        count = partial(_count_that_way, graded.causes[0].changes)
-        st.button("Count it that way", type="primary", on_click=count)
+        changes = {f"hw_{name}": value for name, value in graded.causes[0].changes.items()}
+        st.button("Count it that way", type="primary", on_click=settings.update, kwargs=changes)
     safe.show(markup.small(f"Your corpus: {corpus.how_read} {corpus.model().convention_in_words}"))
     removal_offers(corpus.notes, "hw_remove")
-    if _switches():
-        st.button("Count it as at first", on_click=settings.clear, args=("hw_switches",))
+    if settings.texts(_SWITCHED):
+        st.button("Count it as at first", on_click=settings.clear, args=_SWITCHED)
 
 
 PARTS = {

@@ -12,7 +12,7 @@ from lesson.pictures.markup import Html, tag
 from lesson.smoothing import METHODS
 from lesson.smoothing.absolute_discounting import AbsoluteDiscounting
 from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.katz import Katz
+from lesson.smoothing.backoff import Katz
 from lesson.smoothing.kneser_ney import KneserNey
 from lesson.smoothing.model import Model, Prediction, Step
 from lesson.support import figures

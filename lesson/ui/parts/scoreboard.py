@@ -15,6 +15,7 @@ from lesson.experiments.studies import ORDERS
 from lesson.options import Options
 from lesson.pictures import markup
 from lesson.support import figures
+from lesson.support.frames import Rows
 from lesson.support.memo import remembered
 from lesson.support.spreadsheets import to_csv
 from lesson.ui.parts.part import Part
@@ -69,18 +70,15 @@ def scoreboard() -> None:
     _arpa_drawer(corpus, split)
 
 
-def _heat_map(entries: list[board.Entry], counted: bool) -> None:
+def _heat_map(entries: Rows[board.Entry], counted: bool) -> None:
     values = [e.perplexity if counted else e.perplexity_known for e in entries]
     best = min((value for value in values if value and math.isfinite(value)), default=0)
     texts = [figures.perplexity(value) + (" ★" if value == best else "") for value in values]
+    frame = entries.to_frame().rename(columns={"method": "row", "n": "column"})[["row", "column"]]
+    shades = [(best / value) ** 2 if value else 0.0 for value in values]
     charts.draw(
-        charts.heat_map(len(board.TITLES), "", "order n"),
-        {
-            "row": [entry.method for entry in entries],
-            "column": [str(entry.n) for entry in entries],
-            "shade": [(best / value) ** 2 if value else 0.0 for value in values],
-            "text": texts,
-        },
+        charts.heat_map(len(board.TITLES), "", "order n", charts.PLAIN),
+        frame.assign(shade=shades, text=texts),
         f"Heat map of perplexity by method and order, down to {figures.perplexity(best or None)}.",
     )
     width = len(ORDERS)

@@ -6,6 +6,7 @@ from lesson.experiments import studies
 from lesson.pictures import bars, markup
 from lesson.pictures.markup import tag
 from lesson.support import figures
+from lesson.support.frames import frame
 from lesson.ui.parts.part import Part
 from lesson.ui.state import settings
 from lesson.ui.state.studied import heldout_named, studied
@@ -33,12 +34,11 @@ def sparsity() -> None:
 def _possible_and_seen(rows: list[studies.Sparsity]) -> None:
     points = [(row.n, row.possible, "possible") for row in rows]
     points += [(row.n, row.seen, "seen") for row in rows if row.seen]
-    orders, sizes, series = zip(*points, strict=True)
     texts = [_large(size) if n in (3, 5) else "" for n, size, _ in points]
     table = [[row.n, _large(row.possible), f"{row.seen:,}"] for row in rows]
     charts.draw(
         charts.lines(("possible", "seen"), "order n", "n-grams (log scale)"),
-        {"x": orders, "y": list(map(float, sizes)), "series": series, "text": texts},
+        frame(points, ["x", "y", "series"]).astype({"y": float}).assign(text=texts),
         "Line chart. At order {}, {} n-grams are possible and {} were seen.".format(*table[-1]),
     )
     safe.show(charts.as_table("Possible and seen", ["order", "possible", "seen"], table))

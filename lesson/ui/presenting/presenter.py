@@ -29,10 +29,10 @@ from lesson.ui.teacher import COOKIE, is_teacher_key
 from lesson.ui.views import browser, controls, safe
 
 _Place = Annotated[int, Field(ge=1, le=999)]
-# `part` and `pose` show something in place of the slide; `step` counts the widget's slides alone.
-settings.declare(slide=_Place, beat=_Place, step=_Place, part=str, predict=bool)
+# `part` and `pose` show something in place of the slide.
+settings.declare(slide=_Place, beat=_Place, part=str, predict=bool)
 settings.declare(pose=settings.one_of(TITLES), variant=settings.Seed)
-_ASIDE = ("step", "part", "pose", "variant", "beat")
+_ASIDE = ("part", "pose", "variant", "beat")
 _NOT_THE_TEACHER = (
     "Present shows the answers, so it is for the teacher. If that is you, open the teacher's link "
     "once in this browser. The command that started the lesson printed it."
@@ -55,23 +55,16 @@ def _arrive(lecture: Lecture) -> None:
     """A link may name a slide without that slide's settings."""
     linked, numbered = settings.chosen(), list(enumerate(lecture.slides, 1))
     part = linked.get("part")
-    if step := settings.get("step"):
-        with_widget = [number for number, slide in numbered if slide.part == "widget"] or [1]
-        number, part = (
-            with_widget[min(step, len(with_widget)) - 1],
-            None if part == "widget" else part,
-        )
-    else:
-        showing = [number for number, slide in numbered if part and slide.part == part]
-        number = settings.get("slide") or next(iter(showing), 1)
-    number = min(number, len(numbered))
-    if not (part or "pose" in linked) and (step or "slide" in linked or "predict" not in linked):
-        _open(lecture, number)
-        if step or "slide" in linked:
-            settings.update(**linked | {"step": None, "part": None, "predict": None})
-    elif not part and "pose" not in linked:
-        part = "widget"
-    settings.update(slide=number, part=part, step=None)
+    showing = [number for number, slide in numbered if part and slide.part == part]
+    number = min(settings.get("slide") or next(iter(showing), 1), len(numbered))
+    if not (part or "pose" in linked):
+        if "slide" in linked or "predict" not in linked:
+            _open(lecture, number)
+        else:
+            part = "widget"
+        if "slide" in linked:
+            settings.update(**linked | {"predict": None})
+    settings.update(slide=number, part=part)
 
 
 def _current(lecture: Lecture) -> tuple[int, Slide]:

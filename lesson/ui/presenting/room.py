@@ -1,11 +1,9 @@
 """The teacher's side of a room. Its secret stays in the browser that opened it."""
 
 from functools import lru_cache
-from typing import Literal
 
 import segno
 import streamlit as st
-from pydantic import BaseModel, ValidationError
 
 from lesson.classroom.rooms import Room
 from lesson.pictures import markup
@@ -13,6 +11,7 @@ from lesson.pictures.markup import Html, tag
 from lesson.support import figures
 from lesson.support.errors import LessonError
 from lesson.support.spreadsheets import to_csv
+from lesson.support.versioned import Versioned
 from lesson.ui.hosting import listening_on
 from lesson.ui.state import settings
 from lesson.ui.state.saved import saved
@@ -22,28 +21,20 @@ from lesson.ui.views import controls, safe, sharing
 _ITEM, _TALLIES = "room:mine", "tallies:"
 
 
-class _Key(BaseModel):
-    format: Literal[1] = 1
+class _Key(Versioned):
     code: str
     secret: str
 
 
-def _my_key() -> _Key | None:
-    try:
-        return _Key.model_validate_json(saved().get(_ITEM) or "")
-    except ValidationError:
-        return None
-
-
 def my_room() -> Room | None:
-    key = _my_key()
+    key = _Key.from_json(saved().get(_ITEM))
     return visit().hosting.rooms.steered_with(key.code, key.secret) if key else None
 
 
 def _open() -> None:
     try:
         room = my_room() or visit().hosting.rooms.open()
-        saved().set(_ITEM, _Key(code=room.code, secret=room.secret).model_dump_json())
+        saved().set(_ITEM, _Key(code=room.code, secret=room.secret).to_json())
     except LessonError as error:
         passing().set("no room", str(error))
 
@@ -117,8 +108,7 @@ def badge(room: Room) -> Html:
     return tag("p.badge", _qr(f"{first}join?room={room.code}"), f"Room {room.code}")
 
 
-class _Tallies(BaseModel):
-    format: Literal[1] = 1
+class _Tallies(Versioned):
     csv: str
 
 
@@ -127,7 +117,7 @@ def keep_tallies(room: Room | None) -> None:
     if room and (rows := list(room.tally_rows())):
         header = ["question", "round", "answer", "right", "count", "share", "revealed"]
         kept = _Tallies(csv=to_csv([header, *rows]).decode())
-        saved().set(f"{_TALLIES}{room.opened} {room.code}", kept.model_dump_json())
+        saved().set(f"{_TALLIES}{room.opened} {room.code}", kept.to_json())
 
 
 def _kept() -> list[str]:
@@ -148,7 +138,7 @@ def _downloads() -> None:
 
 def download_when_cut_off() -> None:
     """The menu cannot open without the server, so presenter.css then shows this instead."""
-    key = _my_key()
+    key = _Key.from_json(saved().get(_ITEM))
     with st.container(key="when-cut-off", width="content"):
         for item in [item for item in _kept() if key and item.endswith(key.code)]:
             safe.show(_download("Download the tallies", item))

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import accumulate
 from typing import Annotated, Literal
 
-from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+from pydantic import Base64Bytes, BaseModel, Field
 
 from lesson.corpus.source import Source
 from lesson.experiments.authorship import check_files
 from lesson.options import READING, Options
 from lesson.support.errors import LessonError
 from lesson.support.folders import OWN
+from lesson.support.versioned import Versioned
 from lesson.text import files
 from lesson.text.files import Document
 from lesson.text.formats import memory_to_read
@@ -38,10 +39,9 @@ class GivenFile(BaseModel):
     heldout: bool = False  # to be scored, not counted
 
 
-class Listing(BaseModel):
+class Listing(Versioned):
     """The saved item that says which text the browser has. The bytes are in its IndexedDB."""
 
-    format: Literal[1] = 1
     id: str
     files: list[GivenFile]
 
@@ -73,10 +73,7 @@ class Transfer:
 
 
 def listing(slot: Slot = "own") -> Listing | None:
-    try:
-        return Listing.model_validate_json(saved().get(f"text:{slot}") or "")
-    except ValidationError:
-        return None
+    return Listing.from_json(saved().get(f"text:{slot}"))
 
 
 def transfer(slot: Slot | None = None) -> Transfer | None:
@@ -119,16 +116,13 @@ def pasted() -> str:
     return "" if first.name or others or (held and held[1].heldout_documents) else first.text
 
 
-class _Typed(BaseModel):
-    format: Literal[1] = 1
+class _Typed(Versioned):
     text: str
 
 
 def _saved_text(slot: str) -> str:
-    try:
-        return _Typed.model_validate_json(saved().get(f"text:{slot}") or "").text
-    except ValidationError:
-        return ""
+    kept = _Typed.from_json(saved().get(f"text:{slot}"))
+    return kept.text if kept else ""
 
 
 def typed(name: str, slot: str = "") -> str:
@@ -141,7 +135,7 @@ def keep_typed(name: str, text: str, slot: str = "") -> None:
         settings.update_unaddressed(**{name: text})  # a link's text never replaces their own
         return
     settings.clear(name)
-    saved().set(f"text:{slot or name}", _Typed(text=text).model_dump_json() if text else None)
+    saved().set(f"text:{slot or name}", _Typed(text=text).to_json() if text else None)
 
 
 def try_again(slot: Slot = "own") -> None:
@@ -271,7 +265,7 @@ def _adopt(latest: Transfer, new: Source) -> None:
     counted(new, reading, False, "trial")
     _drop("own")
     counted(new, reading, False, "reading")
-    saved().set("text:own", latest.listing.model_dump_json())
+    saved().set("text:own", latest.listing.to_json())
     settings.clear(*settings.TIED_TO_CORPUS)
     settings.update(**kept | {"corpus": OWN, "text": None})
     passing().set("given", latest.listing.id)
@@ -281,5 +275,5 @@ def _adopt_writers(latest: Transfer, new: Source) -> None:
     check_files(new.documents)
     counted(new, Options().reading, False, "trial")
     _drop("writers")
-    saved().set("text:writers", latest.listing.model_dump_json())
+    saved().set("text:writers", latest.listing.to_json())
     settings.clear("writers_remove")

@@ -6,7 +6,7 @@ Each write says how many the server had heard, and the browser refuses one made 
 
 from pydantic import BaseModel
 
-from lesson.quiz.progress import Record, read_record
+from lesson.quiz.progress import Record
 from lesson.ui.state import settings
 from lesson.ui.state.visit import Watched, mine, passing, visit
 
@@ -82,16 +82,18 @@ def _answers() -> Watched[str]:
 
 
 def record(name: str) -> Record:
-    return read_record(_answers().get(name)) or Record()
+    return Record.from_json(_answers().get(name)) or Record()
 
 
 def keep(name: str, new: Record | None) -> None:
-    _answers().set(name, new.model_dump_json(exclude_none=True) if new else None)
+    _answers().set(name, new.to_json() if new else None)
 
 
 def records() -> tuple[dict[str, Record], int]:
     """Every answer, and how many more this release cannot read."""
-    found = {n: read_record(item) for n, item in _answers().all().items() if n.startswith(_ANSWERS)}
+    found = {
+        n: Record.from_json(item) for n, item in _answers().all().items() if n.startswith(_ANSWERS)
+    }
     readable = {name: each for name, each in found.items() if each}
     return readable, len(found) - len(readable)
 

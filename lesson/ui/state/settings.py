@@ -8,8 +8,9 @@ import streamlit as st
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from lesson.conventions import SWITCHES
-from lesson.corpus.toml_files import Alpha, Counting
-from lesson.options import MAX_N_IN_WIDGET, READING, spelt
+from lesson.corpus.toml_files import option_type
+from lesson.options import MAX_N_IN_WIDGET, READ_AS, spelt
+from lesson.smoothing import METHODS
 from lesson.support.errors import quoted
 from lesson.text.removals import REMOVALS
 from lesson.ui.state.visit import Watched, mine, passing
@@ -38,10 +39,6 @@ def declare(**types: Any) -> tuple[str, ...]:
     return tuple(types)
 
 
-def _typed(option: str) -> Any:
-    return Counting.model_fields[option].annotation
-
-
 def one_of(choices: Iterable[str]) -> Any:
     return Literal[tuple(choices)]
 
@@ -50,15 +47,22 @@ def parsed(name: str, text: str) -> Any:
     return _TYPES[name].validate_strings(text)
 
 
-READ_AS = (*READING, "min_count", "shuffle", "remove")
-COUNTING = declare(
-    **{name: _typed(name) for name in (*READ_AS, "convention", *SWITCHES)} | {"remove": Removals}
-)
+def declare_options(names: Iterable[str], prefix: str = "") -> tuple[str, ...]:
+    """A setting for each of these options. The page allows less of some than a file does."""
+    narrower = {
+        "n": Annotated[int, Field(ge=1, le=MAX_N_IN_WIDGET)],
+        "smoothing": one_of(METHODS),
+        "discount": Annotated[float, Field(ge=0.01, le=0.99)],
+        "weights": str,
+        "remove": Removals,
+    }
+    return declare(**{prefix + name: narrower.get(name) or option_type(name) for name in names})
+
+
+COUNTING = declare_options((*READ_AS, "convention", *SWITCHES))
 CORPUS = (*declare(corpus=str, text=str, holdout=bool), *COUNTING)
 # Shared by the widget and the Smoothing page.
-MODEL = declare(
-    n=Annotated[int, Field(ge=1, le=MAX_N_IN_WIDGET)], alpha=Alpha, context=str, word=str
-)
+MODEL = (*declare_options(["n", "alpha"]), *declare(context=str, word=str))
 WIDGET = (*CORPUS, *MODEL, *declare(heldout=str))
 ALSO = declare(also=str)
 # These mean something only on the corpus that they were chosen for.

@@ -12,7 +12,7 @@ from lesson.corpus.finding import find
 from lesson.corpus.inputs import Stamp, stamp
 from lesson.corpus.source import Corpus, Source
 from lesson.counting import Searchable
-from lesson.options import Options
+from lesson.options import READ_AS, Options
 from lesson.smoothing import METHODS
 from lesson.smoothing.model import Model
 from lesson.support.errors import LessonError, quoted
@@ -127,7 +127,7 @@ def for_writing(default: str, combined: bool = True) -> Corpus:
     also = settings.get("also", "").split("/")
     wanted = dict.fromkeys([settings.get("corpus", default), *filter(names().__contains__, also)])
     sources = list(map(source, wanted))
-    changes = settings.among(settings.READ_AS) | {"convention": "textbook"}
+    changes = settings.among(READ_AS) | {"convention": "textbook"}
     options = options_together([each.for_generating() for each in sources], changes)
     corpora = [_counted(sources[0], options[0], settings.get("holdout", False), "writing")]
     if len(sources) == 1:

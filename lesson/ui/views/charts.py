@@ -1,22 +1,23 @@
-"""Line charts and heat maps. Each specification is built once; a move sends only new data."""
+"""Charts that need not follow a drag. Each is specified once, and a move sends only data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import altair as alt
-import pyarrow as pa
+import pandas as pd
 import streamlit as st
 
 from lesson.pictures import markup
 
-COUNTED, PLAIN, GREY = "#3a7bd5", "#8668c4", "#8a8f99"  # as in pictures.css
+# As in pictures.css.
+COUNTED, PLAIN, GREY, FIRST, SECOND = "#3a7bd5", "#8668c4", "#8a8f99", "#d4569c", "#7f8f24"
 Spec = dict[str, Any]
 _DATA = alt.NamedData("source")  # a stand-in, so that Altair gives no layer data of its own
 
 
-def draw(spec: Spec, data: Mapping[str, Sequence[Any]], described: str, **options: Any) -> None:
-    st.vega_lite_chart(pa.table(data), spec, alt=described, width="stretch", **options)
+def draw(spec: Spec, data: pd.DataFrame, described: str) -> None:
+    st.vega_lite_chart(data, spec, alt=described, width="stretch")
 
 
 def as_table(name: str, header: Sequence[str], rows: Any) -> markup.Html:
@@ -93,22 +94,46 @@ def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = Fals
 
 
 @cache
-def heat_map(rows: int, row_title: str, column_title: str, word_columns: bool = False) -> Spec:
+def heat_map(rows: int, row_title: str, column_title: str, colour: str) -> Spec:
     """Fields: row, column, shade (0 to 1), text."""
+    # A column's label stands upright where it would not fit across.
+    narrow = "bandwidth('x') < 9 * length(datum.label)"
+    above = alt.Axis(
+        orient="top",
+        labelOverlap=False,
+        labelAngle=alt.ExprRef(f"{narrow} ? -90 : 0"),
+        labelAlign=alt.ExprRef(f"{narrow} ? 'left' : 'center'"),
+        labelBaseline=alt.ExprRef(f"{narrow} ? 'middle' : 'bottom'"),
+    )
     base = alt.Chart(_DATA).encode(
         y=alt.Y("row:N", sort=None, title=row_title, axis=alt.Axis(labelOverlap=False)),
-        x=alt.X(
-            "column:N",
-            sort=None,
-            title=column_title,
-            axis=alt.Axis(
-                orient="top",
-                labelOverlap=False,
-                labelAngle=alt.ExprRef(f"width < {500 * word_columns} ? -90 : 0"),
-            ),
-        ),
+        x=alt.X("column:N", sort=None, title=column_title, axis=above),
     )
     shade = alt.Opacity("shade:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 0.65]), legend=None)
-    cells = base.mark_rect(color=COUNTED if word_columns else PLAIN).encode(opacity=shade)
-    fitting = alt.ExprRef("min(14, bandwidth('x') / (0.54 * length(datum.text)))")
-    return _finished(cells + base.mark_text(fontSize=fitting).encode(text="text:N"), 26 * rows + 90)
+    cells = base.mark_rect(color=colour).encode(opacity=shade)
+    fitting = alt.ExprRef("min(14, bandwidth('x') / (0.6 * length(datum.text)))")
+    return _finished(
+        cells + base.mark_text(fontSize=fitting).encode(text="text:N"), 26 * rows + 110
+    )
+
+
+@cache
+def above_and_below(x_title: str, y_title: str) -> Spec:
+    """Fields: x, and y, which is the log₁₀ of some odds. Each side of 0 has its own colour."""
+    odds = (
+        "abs(datum.value) < 5 ? format(pow(10, abs(datum.value)), ',') : '10^' + abs(datum.value)"
+    )
+    axis = alt.Axis(
+        tickMinStep=1, tickCount=5, labelExpr=f"datum.value ? ({odds}) + ' to 1' : 'even'"
+    )
+    base = alt.Chart(_DATA).encode(
+        x=alt.X("x:Q", title=x_title, axis=alt.Axis(tickMinStep=1, format="d")),
+        y=alt.Y("part:Q", title=y_title, axis=axis),
+    )
+    above, below = (
+        base.transform_calculate(part=f"{side}(datum.y, 0)").mark_area(
+            interpolate="step-after", color=colour, opacity=0.6
+        )
+        for side, colour in (("max", FIRST), ("min", SECOND))
+    )
+    return _finished(above + below, 240)

@@ -1,18 +1,20 @@
 """Choosing a corpus, giving one's own, and saying how it is to be counted."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from lesson.concordance import places_of
-from lesson.conventions import LENGTH_RULES, MEANINGS, PRESETS, SWITCHES, VOCABULARY_RULES
+from lesson.conventions import LENGTH_RULES, PRESETS, SWITCHES, VOCABULARY_RULES
 from lesson.corpus.source import Corpus
-from lesson.options import Options
+from lesson.options import OPTIONS, READ_AS, Options
 from lesson.pictures import markup
 from lesson.pictures.markup import tag
 from lesson.support.errors import LessonError
+from lesson.support.figures import as_sentence
 from lesson.support.folders import OWN
 from lesson.text.ids import START
 from lesson.text.removals import REMOVALS, offer
@@ -59,8 +61,8 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
         text_forms.form()
     except LessonError as error:
         safe.problem(error)
-        if settings.among(settings.READ_AS):
-            st.button("Use the usual tokens", on_click=settings.clear, args=settings.READ_AS)
+        if settings.among(READ_AS):
+            st.button("Use the usual tokens", on_click=settings.clear, args=READ_AS)
         if settings.get("corpus") == OWN:
             st.button("Try again", on_click=own_text.try_again)
             text_forms.form()
@@ -149,22 +151,16 @@ def counting_drawer(options: Options, conventions: bool = True) -> None:
 def _convention_controls(options: Options) -> None:
     reset = partial(settings.clear, *SWITCHES)
     controls.choice("Convention", "convention", options.convention, PRESET_NAMES, then=reset)
-    with controls.row("switches"):
-        controls.setting(st.checkbox, "Start with `<s>`", "start", options.full_convention.start)
-        controls.setting(st.checkbox, "End with `</s>`", "end", options.full_convention.end)
-        controls.setting(
-            st.checkbox, "Put `<unk>` in V", "unknown", options.full_convention.unknown
-        )
+    rules: dict[str, Mapping[Any, str]] = {"vocabulary": VOCABULARY_RULES, "length": LENGTH_RULES}
     with controls.row("rules"):
-        controls.choice(
-            "|V| counts", "vocabulary", options.full_convention.vocabulary, VOCABULARY_RULES
-        )
-        controls.choice(
-            "Perplexity's m counts", "length", options.full_convention.length, LENGTH_RULES
-        )
-    for name in SWITCHES[5:]:
-        label = re.sub("</?s>", r"`\g<0>`", MEANINGS[name][True]).capitalize()
-        controls.setting(st.checkbox, label, name, getattr(options.full_convention, name))
+        for name, titles in rules.items():
+            controls.choice(_label(name), name, getattr(options, name), titles)
+    for name in [name for name in SWITCHES if name not in rules]:
+        controls.setting(st.checkbox, _label(name), name, getattr(options, name))
+
+
+def _label(option: str) -> str:
+    return as_sentence(re.sub("</?s>|<unk>", r"`\g<0>`", OPTIONS[option]["help"]))
 
 
 def combining_drawer() -> None:
