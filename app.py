@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lesson.ui.hosting import Hosting
-from lesson.ui.server.launcher import ingredients
+from lesson.page.hosting import Hosting
+from lesson.site.launcher import ingredients
 
 app = st.App(**ingredients(Hosting()))

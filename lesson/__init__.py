@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lesson.corpus.finding import from_text, load
-    from lesson.experiments.scoreboard import scoreboard
-    from lesson.experiments.studies import bigram_table, ngrams
-    from lesson.sampling import Sampler
-    from lesson.scoring import score
+    from lesson.corpus.ngram_lists import bigram_table, ngrams
+    from lesson.models.sampling import Sampler
+    from lesson.models.scoring import score
     from lesson.support.errors import LessonError
+    from lesson.topics.smoothing.scoreboard import scoreboard
 
 __all__ = [
     "LessonError",
@@ -32,13 +32,13 @@ __all__ = [
 ]
 _HOMES = {
     "LessonError": "support.errors",
-    "Sampler": "sampling",
+    "Sampler": "models.sampling",
     "from_text": "corpus.finding",
     "load": "corpus.finding",
-    "score": "scoring",
-    "bigram_table": "experiments.studies",
-    "ngrams": "experiments.studies",
-    "scoreboard": "experiments.scoreboard",
+    "score": "models.scoring",
+    "bigram_table": "corpus.ngram_lists",
+    "ngrams": "corpus.ngram_lists",
+    "scoreboard": "topics.smoothing.scoreboard",
 }
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from lesson.corpus.source import Corpus, Source
-from lesson.counting import Counts
-from lesson.options import Options
-from lesson.summed import Summed
+from lesson.counts.counting import Counts
+from lesson.counts.summed import Summed
+from lesson.models.options import Options
 
 
 def combine(corpora: Sequence[Corpus]) -> Corpus:

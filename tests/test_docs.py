@@ -19,7 +19,7 @@ from lesson.corpus.finding import find
 from lesson.quiz.solving.kinds import KINDS
 from lesson.quiz.templates import TOPICS
 from lesson.support.folders import OURS
-from lesson.ui.catalogue import parts
+from lesson.topics.catalogue import parts
 from tests.brute_force import Oracle, estimated_discounts
 from tests.conftest import ROOT, example
 

@@ -13,11 +13,11 @@ from nltk import lm, ngrams
 from nltk.lm.preprocessing import pad_both_ends, padded_everygram_pipeline
 
 import lesson
-from lesson.conventions import PRESETS
+from lesson.counts.conventions import PRESETS
+from lesson.models.scoring import training_perplexity
+from lesson.models.smoothing import METHODS, add_alpha
 from lesson.quiz.explaining import homework_key
 from lesson.quiz.grading import grade
-from lesson.scoring import training_perplexity
-from lesson.smoothing import METHODS, add_alpha
 from tests.brute_force import Oracle, heldouts, lines, perplexity, sentences
 from tests.conftest import ROOT, SHARED
 

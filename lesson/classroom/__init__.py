@@ -1,1 +1,1 @@
-"""A lecture, and the room that answers back. It needs no Streamlit."""
+"""A lecture: its file, the projector, and the room of phones that answers back."""

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lesson.experiments.examples import is_training_sentence
-from lesson.scoring import score
-from lesson.smoothing.add_alpha import AddAlpha, add_alpha
+from lesson.counts.examples import is_training_sentence
+from lesson.models.scoring import score
+from lesson.models.smoothing.add_alpha import AddAlpha, add_alpha
 from lesson.support.errors import LessonError, quoted
 from lesson.text.ids import FIRST_WORD
 

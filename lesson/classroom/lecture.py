@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from lesson.corpus.inputs import peek, stamp
 from lesson.corpus.toml_files import Problems, Strict, read_toml, validated
-from lesson.options import spelt
+from lesson.models.options import spelt
 from lesson.quiz.library import load_quiz
 from lesson.quiz.practice import TITLES, question_for
 from lesson.quiz.question import Question
@@ -48,7 +48,7 @@ class Slide(Strict):
         return self
 
     @property
-    def spelt_settings(self) -> dict[str, str]:
+    def address_settings(self) -> dict[str, str]:
         """As the page's address spells them."""
         return {name: spelt(value) for name, value in self.settings.items()}
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from lesson.classroom.guessing import guesses
-from lesson.classroom.tallies import OTHER, Group, graded_once, tally
+from lesson.classroom.tallies import OTHER, SameAnswer, graded_once, tally
+from lesson.models.smoothing.add_alpha import AddAlpha
 from lesson.pictures.markup import Html, join, small, tag
 from lesson.quiz.export.paper import html_of
 from lesson.quiz.grading import is_readable
 from lesson.quiz.question import ChoiceKey, Key, Markdown, Question, RowKey, numbers_in
-from lesson.smoothing.add_alpha import AddAlpha
 from lesson.support.errors import quoted
 
 
@@ -21,7 +21,7 @@ class Prompt:
     choices: Sequence[tuple[str, str]] = ()  # each one's answer, and its HTML
     problem: Callable[[str], str] = lambda answer: ""  # why it cannot be taken; it hints at no key
     feedback: Callable[[str], str] = lambda answer: ""
-    groups: Callable[[Sequence[str]], list[Group]] = lambda answers: []
+    groups: Callable[[Sequence[str]], list[SameAnswer]] = lambda answers: []
 
 
 def _written(text: str) -> Html:
@@ -87,9 +87,9 @@ def of_guess(model: AddAlpha, words: Sequence[str], place: int) -> Prompt:
         said = "You guessed it." if right else f"It was {quoted(word)}."
         return tag("div.correct" if right else "div", tag("p", said))
 
-    def groups(answers: Sequence[str]) -> list[Group]:
+    def groups(answers: Sequence[str]) -> list[SameAnswer]:
         votes = guesses(model, answers).votes.most_common()
-        return [Group(token or OTHER, times, token == word) for token, times in votes]
+        return [SameAnswer(token or OTHER, times, token == word) for token, times in votes]
 
     def problem(answer: str) -> str:
         return "" if len(model.counts.tokenizer.tokens(answer)) == 1 else "Type one word."

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from lesson.classroom.phone_view import Prompt
-from lesson.classroom.tallies import Group
+from lesson.classroom.tallies import SameAnswer
 from lesson.support.errors import LessonError
-from lesson.support.memo import remembered
+from lesson.support.memo import cached_on_owner
 
 MAX_ROOMS, MAX_PHONES, MAX_ROUNDS = 50, 1_000, 200
 MAX_ANSWER = 100  # characters
@@ -41,12 +41,12 @@ class Round:
     def texts(self) -> list[str]:
         return [text for _, text in list(self.answers.values())]
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[SameAnswer]:
         answers = tuple(self.texts())
         return self._grouped(answers) if answers else []
 
-    @remembered(1)
-    def _grouped(self, answers: tuple[str, ...]) -> list[Group]:
+    @cached_on_owner(1)
+    def _grouped(self, answers: tuple[str, ...]) -> list[SameAnswer]:
         return self.prompt.groups(answers)
 
 
@@ -146,8 +146,6 @@ class Room:
 
 
 class Rooms:
-    """Those of one server."""
-
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self._lock = threading.Lock()
@@ -175,3 +173,6 @@ class Rooms:
         return (
             room if room and secrets.compare_digest(room.secret.encode(), secret.encode()) else None
         )
+
+
+ROOMS = Rooms()

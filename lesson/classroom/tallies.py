@@ -12,32 +12,32 @@ from lesson.quiz.grading import Grade, exam_grade
 from lesson.quiz.question import ChoiceKey, Key, NumberKey
 from lesson.quiz.typed_numbers import Unreadable, read_number
 from lesson.support.figures import figure
-from lesson.support.memo import remembered
+from lesson.support.memo import cached_on_owner
 
 RIGHT, OTHER = "Right", "Other"
 _UNEXPLAINED = ", for no known reason"
 _GROUPS = 6
 
 
-class Group(NamedTuple):
+class SameAnswer(NamedTuple):
     label: str
     answers: int
     right: bool = False
 
 
-@remembered(2_000)
+@cached_on_owner(2_000)
 def graded_once(key: Key, answer: str) -> Grade:
     """A phone's feedback and the teacher's tally both read this."""
     return exam_grade(key, answer)
 
 
-def tally(key: Key, answers: Iterable[str]) -> list[Group]:
+def tally(key: Key, answers: Iterable[str]) -> list[SameAnswer]:
     """The right answers first, then the commonest causes. An answer has its likeliest one."""
     found: Counter[str] = Counter()
     for answer, times in Counter(answers).items():
         found[_label(key, answer)] += times
     if isinstance(key, ChoiceKey):
-        return [Group(c.text, found[c.text], c.correct) for c in key.choices]
+        return [SameAnswer(c.text, found[c.text], c.correct) for c in key.choices]
     right, other = found.pop(RIGHT, 0), found.pop(OTHER, 0)
     # A number that nothing explains is worth showing only if several arrived at it.
     shown = [
@@ -45,9 +45,9 @@ def tally(key: Key, answers: Iterable[str]) -> list[Group]:
         for label, times in found.most_common()
         if times > 1 or not label.endswith(_UNEXPLAINED)
     ]
-    groups = [Group(*each) for each in shown[: _GROUPS - 2]]
+    groups = [SameAnswer(*each) for each in shown[: _GROUPS - 2]]
     other += found.total() - sum(group.answers for group in groups)
-    return [Group(RIGHT, right, True), *groups, *([Group(OTHER, other)] if other else [])]
+    return [SameAnswer(RIGHT, right, True), *groups, *([SameAnswer(OTHER, other)] if other else [])]
 
 
 def _label(key: Key, answer: str) -> str:

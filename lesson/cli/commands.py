@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from lesson.cli import comparing, counting, exporting, generating, quizzes, serving, yardstick
+from lesson.cli import comparing, counting, exporting, quizzes, serving
 from lesson.support.errors import LessonError
 from lesson.text.tokens import printable
 
@@ -12,8 +12,8 @@ _ON_CORPORA = [
     counting.next_,
     counting.perplexity,
     comparing.compare,
-    yardstick.yardstick,
-    generating.generate,
+    comparing.yardstick,
+    counting.generate,
     exporting.index,
 ]
 _ON_QUIZZES = [quizzes.grade, quizzes.explain, quizzes.check, exporting.export]

@@ -1,16 +1,38 @@
-"""The command that ranks texts and corpora."""
+"""The commands that compare models: `compare` and `yardstick`."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
-from lesson.cli.shared import counting_options, describe, expanded, json_option, report
+from lesson.cli.shared import (
+    column_option,
+    corpora_option,
+    counting_options,
+    describe,
+    expanded,
+    json_option,
+    report,
+)
 from lesson.corpus.finding import find
-from lesson.experiments.comparing import Result, Rivals, ranked
+from lesson.models.neural import NeuralModel
 from lesson.support import figures
 from lesson.support.errors import isolated, quoted
+from lesson.support.figures import figure
 from lesson.support.folders import Folders
+from lesson.text import files
+from lesson.topics.uses.byte_models import count_bytes
+from lesson.topics.uses.comparing import Comparable, Result, ranked
+from lesson.topics.uses.yardstick import (
+    UNEQUAL,
+    as_fields,
+    measurements,
+    neural_row,
+    own_texts,
+    texts_for,
+)
 
 
 @click.command()
@@ -27,10 +49,10 @@ def compare(
     **options: Any,
 ) -> None:
     """Which text is likeliest, and under which corpus."""
-    rivals = Rivals.of([find(name, column, folders) for name in names], **options)
-    models = rivals.models()
+    comparable = Comparable.of([find(name, column, folders) for name in names], **options)
+    models = comparable.models()
     results, first = ranked(models, texts), models[0]
-    notes = list(rivals.notes)
+    notes = list(comparable.notes)
     for name, model in zip(names, models, strict=True):
         notes += [f"{name}: {note}" if len(names) > 1 else note for note in model.notes]
     notes += _cautions(results)
@@ -54,15 +76,16 @@ def compare(
     }
     width = max(map(len, [*names, "corpus"]))
     lines = [
-        describe(first, rivals.options),
-        f"Tokens are {rivals.options.tokens}, and |V| = {first.vocabulary_size:,} for every row.",
+        describe(first, comparable.options),
+        f"Tokens are {comparable.options.tokens}, and |V| = {first.vocabulary_size:,} "
+        "for every row.",
         f"{'share':>9} {'probability':>16} {'perplexity':>11}  {'corpus':{width}}  text",
     ]
     lines += [
         f"{'undefined' if share is None else figures.percent(share):>9} "
         f"{figures.from_log10(scored.log10_probability):>16} "
         f"{figures.perplexity(scored.perplexity):>11}  "
-        f"{isolated(f'{names[model]:{width}}')}  {quoted(' '.join(text.split()))}"
+        f"{isolated(names[model].ljust(width))}  {quoted(' '.join(text.split()))}"
         for model, text, scored, share in results
     ]
     report(as_json, fields, [*lines, *notes])
@@ -79,3 +102,48 @@ def _cautions(results: Sequence[Result]) -> Iterator[str]:
         yield "Every probability is 0, so nothing is ranked and the shares are undefined (0/0)."
     elif len({len(each.places) for each in scores}) > 1:
         yield "The texts differ in length, which favours the shorter. Perplexity allows for that."
+
+
+def _progress(steps: Sequence[Any], label: str) -> Iterator[Any]:
+    with click.progressbar(
+        steps, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        yield from bar
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+@click.option("--heldout", type=Path, help="A file to measure (default: up to 20 kB, held out).")
+@click.option("--neural", metavar="MODEL", help="A Hugging Face model's name, or its folder.")
+@column_option
+@corpora_option
+@json_option
+def yardstick(
+    name: str,
+    heldout: Path | None,
+    neural: str | None,
+    column: str | None,
+    folders: Folders,
+    as_json: bool,
+) -> None:
+    """Compare compressors and models, in bits per byte."""
+    source = find(name, column, folders)
+    if heldout:
+        texts = texts_for(source, files.read(heldout, column).text, heldout.name)
+    else:
+        texts = own_texts(source)
+    # The neural model goes first, so that any refusal is quick.
+    last = [] if neural is None else [neural_row(texts, NeuralModel(neural), _progress)]
+    steps = measurements(texts, count_bytes(texts.training))
+    rows = [*(step() for step in _progress(steps, "Measuring…")), *last]
+    lines = [
+        f"{'bits/byte':>9}  {'bits':>11}",
+        *(
+            f"{figure(bits / len(texts.heldout)):>9}  {bits:>11,.0f}  {row}"
+            for row, _, bits in rows
+        ),
+        "",
+        f"Lower is better. {texts}",
+        "The n-grams use modified Kneser-Ney over all 256 bytes.",
+    ]
+    report(as_json, as_fields(texts, rows), [*lines, UNEQUAL] if last else lines)

@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
-from lesson.arpa import arpa
 from lesson.cli.shared import counting_options, expanded, json_option, reading_options, report
 from lesson.corpus.finding import load
+from lesson.models.arpa import arpa
 from lesson.support.errors import LessonError
 from lesson.support.folders import Folders
 
@@ -56,7 +56,7 @@ def export(
     counting = any(value is not None for value in options.values())
     # A name that both a quiz and a corpus have means the quiz, unless it comes with options.
     if form == "html" and (not is_quiz(name) or (counting and name in folders.corpus_files())):
-        from lesson.pictures.offline import widget_file
+        from lesson.topics.basics.offline import widget_file
 
         corpus = load(name, folders=folders, **options)
         _write({out: [widget_file(corpus)]}, corpus_inputs(name, folders))
@@ -135,7 +135,7 @@ def _draft_of(path: Path) -> Iterator[Path]:
 @json_option
 def index(names: list[str], out: Path, as_json: bool, **options: Any) -> None:
     """Build an index of big texts in the folder --out, or add to the one that is there."""
-    from lesson.index.building import build_index
+    from lesson.corpus.index.building import build_index
 
     paths = [Path(os.fsdecode(_READ.convert(name, None, None))) for name in names]
     size = sum(path.stat().st_size for path in paths)

@@ -15,7 +15,7 @@ from lesson.cli.shared import (
     report,
 )
 from lesson.corpus.finding import load
-from lesson.options import Options
+from lesson.models.options import Options
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
 from lesson.support.folders import Folders
@@ -120,7 +120,7 @@ def check(name: str, quizzes: Path | None, folders: Folders, as_json: bool) -> N
     from lesson.quiz.library import load_quiz
 
     if is_lecture(Path(name)):
-        from lesson.ui.presenting.lectures import check_guesses, load_lecture
+        from lesson.classroom.projector.lectures import check_guesses, load_lecture
 
         check_guesses(lecture := load_lecture(Path(name), replace(folders, quizzes=quizzes)))
         number = len(lecture.slides)

@@ -6,7 +6,7 @@ import click
 
 from lesson.cli.shared import FOLDER
 from lesson.corpus.finding import find
-from lesson.neural import NeuralModel
+from lesson.models.neural import NeuralModel
 from lesson.support.folders import Folders
 from lesson.text.tokens import printable
 
@@ -43,9 +43,9 @@ def serve(
     neural: str | None,
 ) -> None:
     """Serve the lesson, and open it in a browser."""
-    from lesson.ui.hosting import Hosting
-    from lesson.ui.presenting.lectures import check_guesses, load_lecture
-    from lesson.ui.server.launcher import launch
+    from lesson.classroom.projector.lectures import check_guesses, load_lecture
+    from lesson.page.hosting import Hosting
+    from lesson.site.launcher import launch
 
     folders = Folders(corpora, quizzes)
     for name in extra:  # each must be readable now
@@ -63,7 +63,7 @@ def serve(
         folders,
         address,
         memory or Hosting.megabytes,
-        (lecture or Hosting.lecture).resolve(),
+        lecture and lecture.resolve(),
         neural=None if neural is None else NeuralModel(neural, threads=1),  # the rest serve pages
     )
     launch(hosting, host, port, not no_browser)

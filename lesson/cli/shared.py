@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import click
 
 from lesson.corpus.finding import find
-from lesson.options import CHOICES, OPTIONS, READING, TYPES, Options, weights_in
-from lesson.smoothing.model import Model
+from lesson.models.options import CHOICES, OPTIONS, READING, TYPES, Options, weights_in
+from lesson.models.smoothing.model import Model
 from lesson.support.figures import as_sentence, plain
 from lesson.support.folders import Folders
 from lesson.text.tokens import printable

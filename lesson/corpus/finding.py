@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lesson.corpus.index.manifest import Manifest
 from lesson.corpus.source import Corpus, Source
-from lesson.index.manifest import Manifest
-from lesson.options import Options
+from lesson.models.options import Options
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OURS, Folders, stem
 from lesson.text import files

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from lesson.conventions import Convention
-from lesson.counting import Counts, Searchable
-from lesson.index.opening import open_index
-from lesson.options import Options
-from lesson.smoothing.model import Model
+from lesson.corpus.index.opening import open_index
+from lesson.counts.conventions import Convention
+from lesson.counts.counting import Counts, Searchable
+from lesson.models.options import Options
+from lesson.models.smoothing.model import Model
 from lesson.support.errors import LessonError
 from lesson.support.figures import counted
 from lesson.text.files import Document
@@ -80,8 +80,8 @@ class Corpus:
     """A counted corpus.
 
     >>> import lesson
-    >>> lesson.load("wiki").model(n=2, alpha=0).next("the").top(2)
-    [Row(token='cat', count=3, probability=0.3), Row(token='dog', count=2, probability=0.2)]
+    >>> lesson.load("wiki").model(n=2, alpha=0).next("the").top(1)
+    [NextToken(token='cat', count=3, probability=0.3)]
     """
 
     source: Source

@@ -17,8 +17,8 @@ from pydantic import (
     create_model,
 )
 
-from lesson.options import OPTIONS, TYPES
-from lesson.smoothing.model import MAX_N, checked_alpha
+from lesson.models.options import OPTIONS, TYPES
+from lesson.models.smoothing.model import MAX_N, checked_alpha
 from lesson.support.errors import LessonError, check_format
 from lesson.support.versioned import Versioned
 from lesson.text import files

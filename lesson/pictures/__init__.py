@@ -1,1 +1,1 @@
-"""HTML that the page, the projector and the offline file all show. It needs no Streamlit."""
+"""The HTML that every topic draws with. It needs no Streamlit."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lesson.models.smoothing.model import NextToken, Prediction
 from lesson.pictures.live import live
 from lesson.pictures.markup import Html, tag
-from lesson.smoothing.model import Prediction, Row
 from lesson.support.figures import plain
 from lesson.text.ids import Ints
 from lesson.text.tokens import visible
@@ -58,7 +58,7 @@ def simple(name: str, kind: str, bars: Sequence[tuple[str, float, str]], top: fl
     return chart(name, rows, top)
 
 
-class Group(NamedTuple):
+class Bar(NamedTuple):
     """The tokens that share one bar."""
 
     label: str
@@ -67,7 +67,7 @@ class Group(NamedTuple):
     token: str = ""  # empty for the bar of all others
 
 
-def groups(prediction: Prediction, rows: Sequence[Row] | None = None) -> list[Group]:
+def groups(prediction: Prediction, rows: Sequence[NextToken] | None = None) -> list[Bar]:
     """The top tokens, or those given, and one bar for all the others if they are several."""
     vocabulary, ids = prediction.model.counts.vocabulary, prediction.ids
     rows = prediction.top(SHOWN - 1) if rows is None else rows
@@ -79,7 +79,7 @@ def groups(prediction: Prediction, rows: Sequence[Row] | None = None) -> list[Gr
         seen = int(prediction.counts[places].sum())
         if len(places) == 1:
             token = vocabulary.tokens[ids[places[0]]]
-            found.append(Group(visible(token), seen, places, token))
+            found.append(Bar(visible(token), seen, places, token))
         elif len(places):
-            found.append(Group(f"all {len(places):,} others", seen, places))
+            found.append(Bar(f"all {len(places):,} others", seen, places))
     return found

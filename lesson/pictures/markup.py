@@ -75,4 +75,5 @@ def action(name: str, *children: object, changes: Mapping[str, str | None], **mo
 
 @cache
 def asset(name: str) -> str:
-    return (resources.files("lesson") / "assets" / name).read_text(encoding="utf-8")
+    """A script, a style sheet or a page's prose, by its path in the package."""
+    return (resources.files("lesson") / name).read_text(encoding="utf-8")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
-from lesson.notation import gram
+from lesson.counts.notation import gram
+from lesson.models.smoothing.add_alpha import add_alpha
+from lesson.models.smoothing.model import NextToken, Prediction
 from lesson.pictures import bars
-from lesson.pictures.bars import Group
+from lesson.pictures.bars import Bar
 from lesson.pictures.live import live, only
 from lesson.pictures.markup import Html, action, join, notes, tag
-from lesson.smoothing.add_alpha import add_alpha
-from lesson.smoothing.model import Prediction, Row
 from lesson.support.errors import quoted
 from lesson.support.figures import probability
 from lesson.text.tokens import END_MARKER
@@ -91,7 +91,7 @@ def _bar(
     return *pieces, live("span", text=texts, style=[room])
 
 
-def by_origin(prediction: Prediction, groups: Sequence[Group], chosen: str, top: float) -> Html:
+def by_origin(prediction: Prediction, groups: Sequence[Bar], chosen: str, top: float) -> Html:
     """Any model's bars, each split by the order that gave it."""
     even, *lower, own = shares = prediction.model.shares(prediction)
     reach = len(prediction.context)
@@ -114,7 +114,7 @@ def by_origin(prediction: Prediction, groups: Sequence[Group], chosen: str, top:
     return bars.chart(f"Each next token's {quantity}, and its count", rows, top, key)
 
 
-def chances(prediction: Prediction, rows: Sequence[Row], chosen: str) -> Html:
+def chances(prediction: Prediction, rows: Sequence[NextToken], chosen: str) -> Html:
     """The bars that a token is drawn from."""
     groups = bars.groups(prediction, rows)
     values = [float(prediction.probabilities[group.places].sum()) for group in groups]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lesson.concordance import Place, places_of
-from lesson.notation import p_of
+from lesson.counts.concordance import Place, places_of
+from lesson.counts.notation import p_of
+from lesson.models.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.pictures.live import live, only
 from lesson.pictures.markup import Html, join, small, tag
-from lesson.smoothing.add_alpha import AddAlpha, Ratio
 from lesson.support import figures
 from lesson.support.errors import isolated, quoted
 from lesson.text.tokens import MARKERS, Tokenizer, visible

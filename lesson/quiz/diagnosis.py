@@ -11,7 +11,7 @@ from lesson.quiz.question import NumberKey
 from lesson.quiz.slips import REMOTE, UNCOMMON, Slip, slips_in
 from lesson.quiz.typed_numbers import TypedNumber
 from lesson.support.figures import decimal, to_places
-from lesson.support.memo import remembered
+from lesson.support.memo import cached_on_owner
 
 _MOST = 6
 _CUT_OFF = "That looks cut off, not rounded: when the next digit is 5 or more, round up."
@@ -25,7 +25,7 @@ class Cause:
     changes: Mapping[str, object] = field(default_factory=dict)  # the options that make it right
 
 
-@remembered()
+@cached_on_owner()
 def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> list[Slip]:
     """Every known number that is not the key: mistakes first, then other conventions."""
     return [

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from lesson.conventions import ConventionName
+from lesson.counts.conventions import ConventionName
 from lesson.quiz.library import load_quiz
 from lesson.quiz.practice import CONCEPTS, TITLES
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from lesson.corpus.source import Corpus
-from lesson.notation import p_of
+from lesson.counts.notation import p_of
+from lesson.models.scoring import score
+from lesson.models.smoothing import METHODS
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question
 from lesson.quiz.slips import REMOTE, UNCOMMON, Slip
 from lesson.quiz.solving import solve
 from lesson.quiz.solving.wording import one_token, solution_of
 from lesson.quiz.workings import HOMEWORK_TOKENS, Asks, Factors
-from lesson.scoring import score
-from lesson.smoothing import METHODS
 from lesson.support.errors import LessonError
 
 NO_CAUSE = "No convention or slip that we know gives that number."

@@ -11,7 +11,7 @@ from lesson.corpus.finding import find
 from lesson.corpus.inputs import Stamp, corpus_inputs, peek, stamp
 from lesson.corpus.source import Corpus, Source
 from lesson.corpus.toml_files import Problems, read_toml, validated
-from lesson.options import Options
+from lesson.models.options import Options
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, NumberKey, Question
 from lesson.quiz.solving import solve
@@ -20,7 +20,7 @@ from lesson.quiz.solving.wording import in_field
 from lesson.quiz.templates import generate
 from lesson.support.errors import LessonError, quoted
 from lesson.support.folders import OURS, Folders
-from lesson.support.memo import remembered
+from lesson.support.memo import cached_on_owner
 from lesson.text.files import Document
 
 _OF_CORPUS_TEXT = Options().changed(convention="textbook")
@@ -127,14 +127,14 @@ class _Reader:
         self.folder, self.folders = folder, folders
         self.readings: list[str] = []
 
-    @remembered()
+    @cached_on_owner()
     def _source(self, name: str | None, text: str | None) -> Source:
         if name is None:
             return Source("quiz", [Document("", text or "")], options=_OF_CORPUS_TEXT)
         named = name in self.folders.corpus_files()
         return find(name if named else self.folder / name, folders=self.folders)
 
-    @remembered()
+    @cached_on_owner()
     def _counted(self, source: Source, reading: Options) -> Corpus:
         corpus = source.read(reading)
         self.readings.append(f"{source.name}: {corpus.how_read}")

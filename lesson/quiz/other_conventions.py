@@ -8,10 +8,10 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from lesson.conventions import LENGTH_RULES, PRESETS, SWITCHES, VOCABULARY_RULES, Convention
+from lesson.counts.conventions import LENGTH_RULES, PRESETS, SWITCHES, VOCABULARY_RULES, Convention
+from lesson.models.smoothing.add_alpha import add_alpha
 from lesson.quiz.slips import COMMON, REMOTE, Slip, slips_in
 from lesson.quiz.workings import Factors, Tally, Working
-from lesson.smoothing.add_alpha import add_alpha
 from lesson.support.errors import LessonError
 
 _SETTINGS: dict[str, list[Any]] = {"vocabulary": [*VOCABULARY_RULES], "length": [*LENGTH_RULES]}

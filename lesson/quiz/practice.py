@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from random import Random
 from typing import NamedTuple
 
-from lesson.conventions import ConventionName
 from lesson.corpus.source import Corpus
+from lesson.counts.conventions import ConventionName
 from lesson.quiz.library import load_quiz
 from lesson.quiz.progress import Record
 from lesson.quiz.question import Question

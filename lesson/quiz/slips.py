@@ -13,13 +13,13 @@ from functools import singledispatch
 from itertools import accumulate, pairwise
 from typing import Any
 
+from lesson.counts.tables import tables_of
+from lesson.models.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.models.smoothing.model import Model, Tuning
 from lesson.quiz import workings
 from lesson.quiz.count_table import CountTable
 from lesson.quiz.workings import Factors
-from lesson.smoothing.add_alpha import AddAlpha, Ratio
-from lesson.smoothing.model import Model, Tuning
 from lesson.support.figures import plain, to_places
-from lesson.tables import tables_of
 
 COMMON, UNCOMMON, REMOTE = range(3)  # how seldom a cause is the true one
 FACTORS_SHOWN = 4

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from lesson.conventions import PRESETS, Convention
+from lesson.counts.conventions import PRESETS, Convention
+from lesson.models.scoring import perplexity_of, score
+from lesson.models.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.models.smoothing.model import Model, Step
 from lesson.quiz.count_table import CountTable
-from lesson.scoring import perplexity_of, score
-from lesson.smoothing.add_alpha import AddAlpha, Ratio
-from lesson.smoothing.model import Model, Step
 from lesson.support.errors import LessonError
 from lesson.support.figures import Number
 

@@ -1,7 +1,10 @@
-"""Results as pandas tables and as bars, for a notebook."""
+"""Results as tables: for pandas, a notebook or a spreadsheet."""
 
 from __future__ import annotations
 
+import csv
+import io
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +14,7 @@ from lesson.support.figures import probability
 if TYPE_CHECKING:
     import pandas
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
+Item = TypeVar("Item", bound=tuple[Any, ...])
 
 
 def frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> pandas.DataFrame:
@@ -20,10 +23,10 @@ def frame(rows: Iterable[Sequence[object]], columns: Sequence[str]) -> pandas.Da
     return pandas.DataFrame(list(rows), columns=list(columns))
 
 
-class Rows(list[Row]):
+class Rows(list[Item]):
     """Named tuples of one kind."""
 
-    def __init__(self, kind: type[Row], rows: Iterable[Row]) -> None:
+    def __init__(self, kind: type[Item], rows: Iterable[Item]) -> None:
         super().__init__(rows)
         self.columns: Sequence[str] = kind._fields  # type: ignore[attr-defined]
 
@@ -42,3 +45,20 @@ def bars_html(title: str, bars: Sequence[tuple[str, int, float | None]]) -> str:
     # Jupyter would typeset a token such as $x$.
     kind = "tex2jax_ignore mathjax_ignore"
     return f'<table class="{kind}"><caption>{escape(title)}</caption>{rows}</table>'
+
+
+# A spreadsheet would run =1+1 as a formula, and turn 2/3 into a date.
+_MISREAD = re.compile(r"\s*[=+\-@]|[\t\r]|\s*\d+\s*[/-]\s*\d+(\s*[/-]\s*\d+)?\s*$")
+
+
+def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """
+    >>> to_csv([["=1+1", "2/3", -2, "é"]]).decode("utf-8-sig")
+    "'=1+1,'2/3,-2,é\\r\\n"
+    """
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _MISREAD.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return out.getvalue().encode("utf-8-sig")

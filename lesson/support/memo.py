@@ -12,7 +12,7 @@ Arguments = ParamSpec("Arguments")
 _bookkeeping = threading.Lock()
 
 
-def remembered(
+def cached_on_owner(
     limit: int = 64,
 ) -> Callable[
     [Callable[Concatenate[Owner, Arguments], Result]],

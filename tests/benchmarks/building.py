@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 import lesson
-from lesson.counting import Counts
-from lesson.options import Options
+from lesson.counts.counting import Counts
+from lesson.models.options import Options
 from lesson.text.ids import Text
 from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import (

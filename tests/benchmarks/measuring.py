@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from lesson.corpus.source import encode
-from lesson.options import Options
+from lesson.models.options import Options
 from lesson.text import files
 
 TINY = bool(os.environ.get("BENCHMARK_TINY"))  # for the test that each benchmark still runs

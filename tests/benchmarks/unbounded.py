@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import lesson
-from lesson.conventions import PRESETS
-from lesson.counting import Counts
-from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.model import Tuning
+from lesson.counts.conventions import PRESETS
+from lesson.counts.counting import Counts
+from lesson.models.smoothing.add_alpha import AddAlpha
+from lesson.models.smoothing.model import Tuning
 from lesson.text.ids import START, Text
 from lesson.text.tokens import Tokenizer
 from tests.benchmarks.measuring import cpu, generated, peak_memory, ratio, row, sotu, written
@@ -29,7 +29,8 @@ def beside_tokengrams():
     )
 
     sampler = lesson.Sampler(AddAlpha(Counts(text), None, PRESETS["textbook"], Tuning(0)))
-    peer, lengths = InMemoryIndex(ids, vocab=size), []
+    # tokengrams fails if it walks off the end, so the text goes on with its own opening.
+    peer, lengths = InMemoryIndex(ids + ids[:2_000], vocab=size), []
     ours = cpu(
         lambda: lengths.extend(len(sampler.generate("", 200, seed).tokens) for seed in range(500)),
         1,

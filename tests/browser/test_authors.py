@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.experiments.test_authorship import LANGUAGES, UNSEEN
+from tests.topics.test_authorship import LANGUAGES, UNSEEN
 
 PART = "embed?embed=true&part=authors"
 

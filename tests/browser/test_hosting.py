@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from lesson.cli import main
 from lesson.support.folders import OURS
-from lesson.ui.catalogue import parts
+from lesson.topics.catalogue import parts
 from tests.browser.test_lecture import open_room, phone, send
 from tests.conftest import ROOT
 from tests.serving import behind_nginx, free_port, lesson_server, streamlit_server

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 import lesson
 from lesson.classroom.lecture import OUR_LECTURE
+from lesson.classroom.projector.lectures import load_lecture
 from lesson.support import figures
 from lesson.support.folders import OURS
-from lesson.ui.presenting.lectures import load_lecture
 from tests.conftest import ROOT
 from tests.proxy import proxy_to
 

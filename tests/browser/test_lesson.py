@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from lesson import by_hand
-from lesson.ui.tries import TRIES
+from lesson.topics.basics.numbers import TRIES
 from tests.conftest import shared
 
 

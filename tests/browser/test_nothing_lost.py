@@ -49,7 +49,7 @@ def back(me):
 
 
 def visit_of(me):
-    return me.page.evaluate("ngramTab.visit")
+    return me.page.evaluate("ngramTab.session")
 
 
 def score_two(me):

@@ -81,7 +81,7 @@ def test_fast_typing_drops_no_key(visit):
     me.click(re.compile("^w$"))
     me.sees("of 241 keys guessed")
     expect(me.root.get_by_role("row", name=re.compile("^d "))).to_have_text("d▲ 60000")
-    me.slide("Keys remembered", "Home")
+    me.slide("Keys cached_on_owner", "Home")
     expect(me.root.get_by_role("row", name=re.compile("^d "))).to_have_text("d▲ 3000")
     me.click("Start again")
     me.page.keyboard.type("ww")

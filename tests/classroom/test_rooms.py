@@ -118,7 +118,7 @@ def test_the_limits(monkeypatch):
         room.answer("bob", 1, serial, "1")
     assert refusal(room.answer, "bob", 1, 11, "2") == 429
     assert refusal(room.enter, "cat") == 403
-    assert len(asset("join.html").encode()) <= 50_000
+    assert len(asset("classroom/join.html").encode()) <= 50_000
 
 
 def test_rooms_are_few_and_end_when_idle_and_obey_their_opener_alone():

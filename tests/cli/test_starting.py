@@ -11,8 +11,8 @@ import pytest
 import lesson
 from lesson.cli import main
 from lesson.quiz.library import load_quiz
+from lesson.site import launcher
 from lesson.support.folders import Folders
-from lesson.ui.server import launcher
 from tests.conftest import ROOT
 
 DESCRIBED = 'description = "Fish."\nsource = "Model-written."\ncontext = "red"\n'

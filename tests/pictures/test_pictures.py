@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 
 import lesson
 from lesson import by_hand
-from lesson.experiments.studies import growth
-from lesson.pictures import bars, heldout, ideas, next_words
+from lesson.models.smoothing import METHODS
+from lesson.pictures import bars, next_words
 from lesson.pictures.live import ALPHAS, at
-from lesson.pictures.offline import widget_file
 from lesson.quiz.library import load_quiz
-from lesson.smoothing import METHODS
 from lesson.support import figures
+from lesson.topics.basics import heldout, ideas
+from lesson.topics.basics.ideas import growth
+from lesson.topics.basics.offline import widget_file
 from tests.brute_force import Oracle, contexts, heldouts, lines, perplexity, presets, sentences
 
 stops = st.integers(0, len(ALPHAS) - 1)

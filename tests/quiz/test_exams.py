@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from lesson.conventions import PRESETS
+from lesson.counts.conventions import PRESETS
 from lesson.quiz import practice
 from lesson.quiz.exams import CONVENTIONS, IN_THE_LESSON, MAX_LENGTH, Exam
 from lesson.quiz.grading import grade

@@ -19,15 +19,7 @@ from lesson.quiz.export.moodle import moodle_xml
 from lesson.quiz.export.qti import qti_package
 from lesson.quiz.grading import exam_grade
 from lesson.quiz.library import Quiz
-from lesson.quiz.question import (
-    Choice,
-    ChoiceKey,
-    Markdown,
-    NumberKey,
-    Question,
-    RowKey,
-    WordKey,
-)
+from lesson.quiz.question import Choice, ChoiceKey, Markdown, NumberKey, Question, RowKey, WordKey
 from lesson.quiz.slips import Slip
 from lesson.quiz.templates import TOPICS, generate
 

@@ -7,6 +7,7 @@ import pytest
 import lesson
 from lesson.corpus.finding import find
 from lesson.corpus.source import Source
+from lesson.page.settings import COUNTING, parsed
 from lesson.quiz.grading import grade
 from lesson.quiz.library import load_quiz, quiz_files
 from lesson.quiz.schema import OnCorpus
@@ -14,7 +15,6 @@ from lesson.quiz.solving.kinds import KINDS
 from lesson.quiz.templates import TOPICS, generate
 from lesson.support.folders import OURS, Folders
 from lesson.text.files import Document
-from lesson.ui.state.settings import COUNTING, parsed
 
 CORPUS_FILE = 'description = "Fish"\nsource = "Made up"\n'
 

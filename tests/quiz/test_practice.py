@@ -5,7 +5,7 @@ from random import Random
 from lesson.quiz import practice
 from lesson.quiz.grading import Grade
 from lesson.quiz.progress import Record
-from lesson.support.spreadsheets import to_csv
+from lesson.support.frames import to_csv
 
 RIGHT, WRONG, RETRY = (Grade(verdict, "") for verdict in ("correct", "incorrect", "retry"))
 

@@ -5,13 +5,7 @@ from dataclasses import replace
 from lesson.corpus.source import Corpus
 from lesson.quiz import schema
 from lesson.quiz.question import Markdown, Question
-from lesson.quiz.solving import (  # noqa: F401 (they register)
-    counts,
-    given,
-    methods,
-    probabilities,
-    table,
-)
+from lesson.quiz.solving import counts, given, methods, probabilities, table  # noqa: F401 (they register)
 from lesson.quiz.solving.kinds import SOLVERS
 from lesson.quiz.solving.wording import on_corpus
 from lesson.support.errors import LessonError

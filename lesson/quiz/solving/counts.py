@@ -5,20 +5,19 @@ from functools import cache
 
 import numpy as np
 
-from lesson.concordance import places_of
-from lesson.conventions import Convention
 from lesson.corpus.source import Corpus
-from lesson.notation import gram
+from lesson.counts.concordance import places_of
+from lesson.counts.conventions import Convention
+from lesson.counts.notation import gram
+from lesson.counts.tables import tables_of
+from lesson.models.smoothing.model import Prediction
 from lesson.quiz import schema
 from lesson.quiz.question import Choice, ChoiceKey, NumberKey, Question
 from lesson.quiz.solving.kinds import kind
-from lesson.quiz.solving.showing import in_widget
-from lesson.quiz.solving.wording import one_token
+from lesson.quiz.solving.wording import in_widget, one_token
 from lesson.quiz.workings import SuffixLength, Tally
-from lesson.smoothing.model import Prediction
 from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import counted
-from lesson.tables import tables_of
 from lesson.text.tokens import END_MARKER, START_MARKER
 
 

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from fractions import Fraction
 
-from lesson.notation import gram, p_of
+from lesson.counts.notation import gram, p_of
+from lesson.models.smoothing.add_alpha import Ratio
+from lesson.models.smoothing.good_turing import good_turing
 from lesson.quiz import schema
 from lesson.quiz.question import Choice, ChoiceKey, Markdown, NumberKey, Question, WordKey
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import solution_of
 from lesson.quiz.typed_numbers import Unreadable, read_number
 from lesson.quiz.workings import CountsOfCounts, Factors, PossibleNgrams
-from lesson.smoothing.add_alpha import Ratio
-from lesson.smoothing.good_turing import good_turing
 from lesson.support.errors import LessonError, quoted
 from lesson.support.figures import counted, plain
 

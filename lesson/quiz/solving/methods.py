@@ -1,18 +1,18 @@
 """Questions on the methods that consult shorter contexts."""
 
 from lesson.corpus.source import Corpus
-from lesson.notation import gram, p_of
+from lesson.counts.notation import gram, p_of
+from lesson.models.smoothing.add_alpha import AddAlpha
+from lesson.models.smoothing.interpolation import Interpolation
+from lesson.models.smoothing.kneser_ney import KneserNey
+from lesson.models.smoothing.model import Step, Tuning
+from lesson.models.smoothing.recursion import Recursive
+from lesson.models.smoothing.stupid_backoff import StupidBackoff
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import in_field, one_token
 from lesson.quiz.workings import BackOff, ContinuationShare, KneserNeyBigram, Mixture
-from lesson.smoothing.add_alpha import AddAlpha
-from lesson.smoothing.interpolation import Interpolation
-from lesson.smoothing.kneser_ney import KneserNey
-from lesson.smoothing.model import Step, Tuning
-from lesson.smoothing.recursion import Recursive
-from lesson.smoothing.stupid_backoff import StupidBackoff
 from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import plain
 

@@ -3,21 +3,21 @@
 import math
 
 from lesson.corpus.source import Corpus
-from lesson.notation import p_of
+from lesson.counts.notation import p_of
+from lesson.models.scoring import score
 from lesson.quiz import schema
 from lesson.quiz.question import NumberKey, Question, RowKey
 from lesson.quiz.solving.kinds import kind
-from lesson.quiz.solving.showing import in_widget
 from lesson.quiz.solving.wording import (
     count_lines,
     factor_line,
+    in_widget,
     model_name,
     one_token,
     size_lines,
     solution_of,
 )
 from lesson.quiz.workings import Asks, Factors
-from lesson.scoring import score
 from lesson.support.errors import LessonError, quoted
 
 

@@ -8,15 +8,15 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from lesson.notation import p_of
+from lesson.counts.notation import p_of
+from lesson.models.smoothing.add_alpha import Ratio
+from lesson.models.smoothing.model import checked_alpha
 from lesson.quiz import schema
 from lesson.quiz.count_table import CountTable, read_table, with_plain_markers
 from lesson.quiz.question import NumberKey, Question
 from lesson.quiz.solving.kinds import kind
 from lesson.quiz.solving.wording import count_lines, factor_line, in_field, solution_of
 from lesson.quiz.workings import MAX_FACTORS, AdjustedCount, Factors
-from lesson.smoothing.add_alpha import Ratio
-from lesson.smoothing.model import checked_alpha
 from lesson.support.errors import LessonError, isolated, quoted
 from lesson.support.figures import plain
 from lesson.text.tokens import END_MARKER, START_MARKER

@@ -1,0 +1,63 @@
+"""A lecture, checked against the parts and settings that the page has."""
+
+from functools import lru_cache, partial
+from pathlib import Path
+
+from lesson.classroom.guessing import words_to_guess
+from lesson.classroom.lecture import Lecture, Slide, read_lecture
+from lesson.corpus.finding import load
+from lesson.corpus.inputs import Stamp, stamp
+from lesson.corpus.source import Corpus
+from lesson.models.smoothing.add_alpha import AddAlpha
+from lesson.page import corpora, settings
+from lesson.support.errors import LessonError
+from lesson.support.folders import OWN, Folders
+from lesson.topics import catalogue
+
+ROOM = "room"  # the part that invites the phones
+
+
+def load_lecture(path: Path, folders: Folders) -> Lecture:
+    """As its file stands now."""
+    return _load(stamp(path), folders)
+
+
+@lru_cache(maxsize=4)
+def _load(file: Stamp, folders: Folders) -> Lecture:
+    return read_lecture(file.path, folders, partial(_check, folders))
+
+
+def _check(folders: Folders, slide: Slide) -> None:
+    parts, wanted = catalogue.parts(folders), slide.address_settings
+    if slide.part and slide.part not in (*parts, ROOM):
+        raise LessonError(f"field part: use one of {', '.join([*parts, ROOM])}.")
+    known = parts[slide.part].settings if slide.part in parts else []
+    known = ["corpus", "n", "alpha"] if slide.guess else known
+    if extra := sorted(wanted.keys() - {*known}):
+        raise LessonError(
+            f"field settings: {extra[0]} is unknown here. Use: {', '.join(known) or 'none'}."
+        )
+    if problems := settings.faults(wanted):
+        raise LessonError(
+            "\n".join(f"field settings.{name}: {why}." for name, why in problems.items())
+        )
+    if wanted.get("corpus", OWN) not in (OWN, *folders.corpus_files()):
+        raise LessonError(f"field settings.corpus: use one of {', '.join(folders.corpus_files())}.")
+
+
+def check_guesses(lecture: Lecture) -> None:
+    """This counts their corpora, so it is left out of what every page does."""
+    for number, slide in enumerate(lecture.slides, 1):
+        if slide.guess:
+            try:
+                name = slide.address_settings.get("corpus", corpora.LARGE)
+                model = guessing_model(slide, load(name, folders=lecture.folders))
+                words_to_guess(model, slide.guess)
+            except LessonError as error:
+                raise LessonError(f"{lecture.path.name}, slide {number}, {error}") from None
+
+
+def guessing_model(slide: Slide, corpus: Corpus) -> AddAlpha:
+    wanted = {"alpha": "0.001"} | slide.address_settings
+    changes = {name: settings.parsed(name, wanted[name]) for name in wanted.keys() & {"n", "alpha"}}
+    return corpus.options.changed(**changes).add_alpha(corpus.counts)

@@ -1,0 +1,1 @@
+"""Counting n-grams in token ids. Start at `counting.py`."""

@@ -1,0 +1,64 @@
+"""Things worth trying on a corpus, found in the corpus itself."""
+
+from itertools import islice
+
+import numpy as np
+
+from lesson.counts.concordance import places_of
+from lesson.counts.counting import Searchable, likeliest
+from lesson.counts.tables import tables_of
+from lesson.support.memo import cached_on_owner
+from lesson.text.ids import END, START, Text
+
+
+@cached_on_owner()
+def seen_contexts(
+    counts: Searchable, n: int, start: bool, end: bool, limit: int = 30
+) -> list[tuple[list[str], int]]:
+    """Common contexts of n - 1 tokens, each with c(h)."""
+    if n == 1:
+        return []
+    if not counts.on_disk:
+        tables = tables_of(counts)
+        totals = tables.per_context(n, tables.counted(n, start, end))
+        rows = [row for row in likeliest(totals, limit).tolist() if totals[row]]
+        return [(tables.ngram(n - 1, row), int(totals[row])) for row in rows]
+    # An index has no tables, so follow each common word along its commonest path.
+    ids, occurrences = counts.match([]).followers(end=False)
+    found = []
+    for token in ids[likeliest(occurrences, limit)].tolist():
+        path, match = [token], counts.match([token])
+        while len(path) < n - 1 and len((after := match.followers(end=False)).ids):
+            path.append(int(after.ids[after.counts.argmax()]))
+            match = match.then(path[-1])
+        if len(path) == n - 1 and match.followed(end):
+            found.append((counts.vocabulary.spell(path), match.followed(end)))
+    return found
+
+
+def is_training_sentence(counts: Searchable, tokens: list[str]) -> bool:
+    return counts.match([START, *counts.exact_ids(tokens), END]).count > 0
+
+
+def occurs_in_training(counts: Searchable, text: Text) -> bool:
+    return any(is_training_sentence(counts, tokens) for tokens in islice(text.sentences(), 50))
+
+
+@cached_on_owner()
+def new_sentence(counts: Searchable) -> list[str] | None:
+    """Known words in a new order: one sentence's opening with another's ending, if one fits."""
+    sentences = [place.after for place in places_of(counts.match([START]), 60, margin=25)]
+    sentences = [tokens for tokens in sentences if len(tokens) < 25] or sentences
+    spliced = (
+        first[:at] + second[len(second) - 1 - second[::-1].index(first[at]) :]
+        for first in sentences
+        for at in np.arange(1, len(first))[::-1].tolist()
+        for second in sentences[1:] + sentences[:1]
+        if first[at] in second
+    )
+    reversals = (tokens[::-1] for tokens in sentences)
+    for candidates in (spliced, reversals):
+        for tokens in candidates:
+            if not counts.match(counts.vocabulary.ids(tokens)).count:
+                return tokens
+    return None

@@ -1,1 +1,0 @@
-"""What the pages find out by counting, apart from how they draw it."""

@@ -1,0 +1,1 @@
+"""Counts into probabilities, and what is done with them: scoring, sampling and export."""

@@ -1,0 +1,74 @@
+"""A model as an ARPA file, the format that KenLM, SRILM and speech recognisers read."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lesson.models.smoothing.model import Model
+from lesson.models.smoothing.recursion import Recursive
+from lesson.support.errors import LessonError
+from lesson.text.ids import START, UNKNOWN, Floats, Text
+
+_NEVER = -99  # ARPA's log10 of 0
+_ROWS_AT_ONCE = 50_000
+
+
+def arpa(model: Model) -> Iterator[str]:
+    """The file, piece by piece. A model that ARPA cannot hold is refused before the first."""
+    if not (isinstance(model, Recursive) and model.gives_probabilities):
+        raise LessonError(
+            f"ARPA holds back-off probabilities, which {model.name} does not give. "
+            "Choose another smoothing, such as modified-kneser-ney."
+        )
+    if not (model.convention.start and model.convention.end):
+        raise LessonError(
+            "Programs that read ARPA put <s> and </s> around each sentence, and this convention "
+            "does not. Add --convention open."
+        )
+    return _pieces(model)
+
+
+def _pieces(model: Recursive) -> Iterator[str]:
+    tables = model.tables
+    listed = [np.arange(len(level.counts)) for level in model.levels]
+    if not model.convention.unknown:
+        listed[0] = np.delete(listed[0], UNKNOWN)
+    if model.n == 1:
+        listed.append(listed[0][:0])  # KenLM reads nothing below a bigram model
+    yield "\\data\\\n" + "".join(f"ngram {n}={len(rows)}\n" for n, rows in enumerate(listed, 1))
+
+    words = np.array([_spaceless(token) for token in tables.vocabulary.tokens], object)
+    probabilities = np.array([model.floor])
+    for n, rows in enumerate(listed, 1):
+        yield f"\n\\{n}-grams:\n"
+        if not len(rows):
+            continue
+        level, table = model.levels[n - 1], tables.table(n)
+        lower = probabilities[tables.tails(n) if n > 1 else table.contexts]
+        probabilities = model.combine(level, table.contexts, level.counts, lower)
+        if n == 1:
+            probabilities[START] = 0
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[first : first + _ROWS_AT_ONCE]
+            ngrams = map(" ".join, words[tables.ngram_ids(n, some)].tolist())
+            columns = [_log10s(probabilities[some]), ngrams]
+            if n < model.n:
+                columns.append(_log10s(model.levels[n].weights[some]))
+            yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
+    yield "\n\\end\\\n"
+
+
+def as_lines(text: Text) -> str:
+    """A text to score with such a file: one sentence a line, in the file's own tokens."""
+    return "".join(" ".join(map(_spaceless, tokens)) + "\n" for tokens in text.sentences())
+
+
+def _log10s(values: Floats) -> Iterator[str]:
+    with np.errstate(divide="ignore"):
+        return map("{:.9g}".format, np.log10(values).clip(_NEVER).tolist())
+
+
+def _spaceless(token: str) -> str:
+    """ARPA separates tokens with white space, so a space as a token is written `<0x20>`."""
+    return re.sub(r"[\x00-\x20]", lambda space: f"<0x{ord(space[0]):02X}>", token)

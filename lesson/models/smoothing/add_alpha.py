@@ -1,0 +1,149 @@
+"""Add-α: pretend that every token in V followed every context α more times than it did."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lesson.counts.frequencies import counts_in_text
+from lesson.models.smoothing.model import Model, Prediction, Step, checked_alpha
+from lesson.support.figures import plain
+from lesson.text.ids import END, Floats, Ints, Text
+
+_LONG_TEXT = 500  # from here on, tables beat searching for each token
+
+
+def add_alpha(count: Any, context_count: Any, alpha: Any, vocabulary_size: int) -> Any:
+    """(c(hw) + α) / (c(h) + α|V|), for numbers, fractions or arrays."""
+    return (count + alpha) / (context_count + alpha * vocabulary_size)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """One probability, with the numbers that made it."""
+
+    history: tuple[str, ...]  # all that came before in the sentence
+    context: tuple[str, ...]  # the part of it that was used
+    token: str
+    count: int
+    context_count: int
+    alpha: Fraction
+    vocabulary_size: int
+    in_vocabulary: bool = True
+
+    def parts(self, alpha: float) -> tuple[float, float]:
+        """The fraction's top and bottom under any α."""
+        top = self.count + alpha if self.in_vocabulary else 0
+        return top, self.context_count + alpha * self.vocabulary_size
+
+    @cached_property
+    def numerator(self) -> Fraction:
+        return self.count + self.alpha if self.in_vocabulary else Fraction(0)
+
+    @cached_property
+    def denominator(self) -> Fraction:
+        return self.context_count + self.alpha * self.vocabulary_size
+
+    @cached_property
+    def value(self) -> Fraction | None:
+        """None for 0/0."""
+        return self.numerator / self.denominator if self.denominator else None
+
+
+class AddAlpha(Model):
+    """With α = 0 this is maximum likelihood, and with α = 1 Laplace smoothing.
+
+    >>> import lesson
+    >>> model = lesson.from_text("a b\\na c\\na b", convention="wiki").model(n=2, alpha=1)
+    >>> model.ratio("a", "b").value  # (2 + 1) / (3 + 1 × 3)
+    Fraction(1, 2)
+    """
+
+    name = "add-alpha"
+    title = "Add-α"
+    formula = r"P(w \mid h) = \frac{c(h\,w) + \alpha}{c(h) + \alpha\,|V|}"
+    explanation = "Own share: count / (total + α|V|). The rest is shared evenly over V."
+    parameter = "alpha"
+    needs_tables = False
+
+    def build(self) -> None:
+        self.alpha = alpha = checked_alpha(self.tuning.alpha)
+        self._exact_alpha, self.unsmoothed = Fraction(str(alpha)), not alpha
+        if alpha and self.vocabulary_size != len(self.predictable):
+            self.notes.append(
+                f"|V| is taken as {self.vocabulary_size:,}, but {len(self.predictable):,} tokens "
+                "can come next, so the probabilities do not sum to 1."
+            )
+
+    def distribution(self, context: Sequence[int], counts: Ints) -> Floats:
+        return self._shares(counts, counts.sum() + (0 if len(context) else self.extra_starts))
+
+    def _shares(self, counts: Ints, context_counts: Any) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return add_alpha(counts, context_counts, self.alpha, self.vocabulary_size)  # type: ignore[no-any-return]
+
+    def ratio(self, context: str | Sequence[str], token: str) -> Ratio:
+        history = self.history(context)
+        match = self.match(self.counts.vocabulary.ids(history))
+        [token_id] = self.counts.vocabulary.ids([token])
+        predicted, (count, context_count) = (
+            self.predicts(token_id),
+            self.counts_after(match, token_id),
+        )
+        return Ratio(
+            tuple(history),
+            tuple(history[len(history) - match.length :]),
+            token,
+            count if predicted else 0,
+            context_count,
+            self._exact_alpha,
+            self.vocabulary_size,
+            predicted,
+        )
+
+    def steps(self, context: str | Sequence[str], token: str) -> list[Step]:
+        ratio = self.ratio(context, token)
+        if not ratio.in_vocabulary:
+            return []
+        below, size = float(ratio.denominator) or math.nan, self.vocabulary_size
+        own, weight = ratio.count / below, self.alpha * size / below
+        added = f"{plain(self.alpha)} × {size:,}"
+        bottom = f"({ratio.context_count:,} + {added})"
+        numbers = own, weight, 1 / size, own + weight / size
+        workings = f"{ratio.count:,} / {bottom}", f"{added} / {bottom}"
+        return [Step([*ratio.context], ratio.count, ratio.context_count, *numbers, *workings)]
+
+    def shares(self, prediction: Prediction) -> Floats:
+        shares = np.zeros((2, len(prediction.ids)))
+        shares[0] = self._shares(0 * prediction.counts, prediction.context_count)
+        shares[-1] = prediction.probabilities - shares[0]
+        return np.where(shares > 1e-15, shares, 0)
+
+    def text_probabilities(self, text: Text, ids: Ints, places: Ints) -> Floats:
+        return self._shares(*self.text_counts(text, ids, places))
+
+    def text_counts(self, text: Text, ids: Ints, places: Ints) -> tuple[Ints, Ints]:
+        """c(hw) and c(h) at some places in a text."""
+        start, end = self.convention.start, self.convention.end
+        if self.n and not self.counts.on_disk and len(ids) > _LONG_TEXT:
+            counts, totals = (
+                each[places] for each in counts_in_text(self.counts, text, self.n, start, end)
+            )
+            if extra := self.extra_starts + self.extra_ends:
+                totals[np.minimum(text.offsets()[places] + start, self.n) == 1] += extra
+        else:
+            found = {at: self.counts_after(match, int(ids[at])) for at, match in self.walk(ids)}
+            counts, totals = np.array([found[at] for at in places.tolist()]).T
+        for factor in (np.flatnonzero(np.diff(places) == 0) + 1).tolist():  # a further </s>
+            place = int(places[factor])
+            opening = text.starts[np.searchsorted(text.starts, place) - 1] + (not start)
+            repeats = factor - int(np.searchsorted(places, place))
+            history = [*ids[opening:place].tolist(), *[END] * repeats]
+            counts[factor], totals[factor] = self.counts_after(self.match(history), END)
+        return counts, totals

@@ -1,0 +1,114 @@
+"""Back-off: use the longest n-gram that was seen, and a shorter one only when it was not."""
+
+import numpy as np
+
+from lesson.models.smoothing.good_turing import counts_of_counts, good_turing
+from lesson.models.smoothing.recursion import USUAL_DISCOUNT, Discounting, Level
+from lesson.support.figures import figure, short
+from lesson.text.ids import Floats, Ints
+
+RELIABLE_ABOVE = 5  # Katz's k
+
+
+class Backoff(Discounting):
+    """Take a discount from each seen count, and share exactly that mass among the unseen tokens.
+
+    weight(h) = (the mass taken) / (what the shorter context gives to the tokens unseen after h).
+    A context that every token has followed has nobody to give to, so it keeps its counts whole.
+    One whose counts give up nothing would leave 0 for the unseen, so 1 is added to its total.
+    The unigram spreads what it takes over all of V, or `<unk>` would be among the likeliest words.
+    """
+
+    name = "backoff"
+    title = "Back-off"
+    formula = (
+        r"P(w \mid h) = \begin{cases} (c(h\,w) - d) / c(h) & \text{if seen} \\ "
+        r"\beta(h)\,P(w \mid h') & \text{if not} \end{cases}"
+    )
+    explanation = (
+        "(Count − discount) / total if it was seen. Otherwise the weight is the mass taken from "
+        "the followers / what the order below gives to all other tokens. The unigram spreads "
+        "what it takes over V."
+    )
+
+    def build(self) -> None:
+        self._taken: dict[int, Floats] = {}  # by order, then by context
+        super().build()
+
+    def interpolates(self, n: int) -> bool:
+        return n == 1
+
+    def weights(self, n: int, counts: Ints, totals: Ints) -> Floats:
+        taken = self._taken[n] = self.taken(n, counts)
+        freed: Floats = np.where(taken > 0, taken / totals, 1 / (totals + 1))
+        if n == 1:
+            return freed
+        shorter, contexts = self.levels[-1], self.tables.table(n - 1).contexts
+        # The end of a seen n-gram was seen too, so only the unigram needs what lies below it.
+        below = self.combine(shorter, contexts, shorter.counts, np.array([self.floor]))
+        seen_below = self.tables.per_context(n, np.where(counts, below[self.tables.tails(n)], 0))
+        nobody_unseen = self.different_followers(n, counts) == self.vocabulary_size
+        return np.where(nobody_unseen, 0, freed / (1 - seen_below))
+
+    def own(self, level: Level, contexts: Ints, counts: Ints) -> Floats:
+        gives = level.weights[contexts] > 0
+        totals = level.totals[contexts] + (gives & (self._taken[level.n][contexts] == 0))
+        shares: Floats = (counts - gives * self.discount_of(level.n, counts)) / totals
+        return shares
+
+    def working(self, level: Level, context: int, count: int, followers: Ints) -> tuple[str, str]:
+        total, weight = followers.sum(), level.weights[context]
+        if not weight:
+            return f"{count:,} / {total:,}", "0"
+        taken, [discount] = self._taken[level.n][context], self.discount_of(level.n, [count])
+        top = f"({count:,} − {short(discount)})" if discount else f"{count:,}"
+        bottom = f"{total:,}" if taken else f"({total:,} + 1)"
+        freed = (
+            f"({self.taken_working(level.n, followers)}) / {bottom}" if taken else f"1 / {bottom}"
+        )
+        if level.n > 1:
+            left_below = (taken / total if taken else 1 / (total + 1)) / weight
+            freed = f"({freed}) / {figure(left_below, 4)}"
+        return f"{top} / {bottom}", freed
+
+
+class Katz(Backoff):
+    """Katz (1987): Good-Turing gives each count up to 5 its own discount, and larger ones none."""
+
+    name = "katz"
+    title = "Katz back-off"
+    formula = Backoff.formula.replace("- d)", "- d_c)")
+    explanation = (
+        f"{Backoff.explanation} Good-Turing gives the discounts for counts up to 5, and larger "
+        "counts have none; if nothing is taken, 1 is added to the total."
+    )
+    parameter = None
+
+    def discounts_for(self, n: int, counts: Ints) -> tuple[float, ...]:
+        having = counts_of_counts(counts, RELIABLE_ABOVE + 1)
+        listed = ", ".join(f"N({c}) = {having[c]:,}" for c in range(1, len(having)))
+        self.estimates.append(
+            f"N(c) different {n}-grams have the count c: {listed}. A count c gives up "
+            f"(c − c*) / (1 − A), where c* = (c + 1) × N(c + 1) / N(c), and A = 6 × N(6) / N(1)."
+        )
+        # Dividing by 1 − A makes the small counts alone give up the unseen mass, N(1) / N.
+        discounts, undefined, spared = [], [], 6 * having[6]
+        for c in range(1, RELIABLE_ABOVE + 1):
+            adjusted, discount = good_turing(c, having), None
+            if adjusted is not None and spared < having[1]:
+                discount = (c - adjusted) * having[1] / (having[1] - spared)
+            if discount is not None and 0 <= discount < c:
+                discounts.append(float(discount))
+                self.estimates.append(
+                    f"d({c}) = ({c} − {c + 1} × {having[c + 1]:,} / {having[c]:,}) / "
+                    f"(1 − 6 × {having[6]:,} / {having[1]:,}) = {figure(discount, 4)}"
+                )
+            else:
+                discounts.append(USUAL_DISCOUNT)
+                undefined += [str(c)] if having[c] else []
+        if undefined:
+            self.notes.append(
+                f"Good-Turing gives no usable discount for {n}-grams with a count of "
+                f"{' or '.join(undefined)}, so {USUAL_DISCOUNT} is taken from those."
+            )
+        return (*discounts, 0)

@@ -1,0 +1,46 @@
+"""The invisible part of every page that talks to the browser's storage."""
+
+from typing import Any
+
+from lesson.page import controls, display, internals, own_text, session, settings, storage
+from lesson.page.session import WHOLE_PAGE
+
+
+def _sent(event: str) -> Any:
+    return internals.session_state()["storage"].get(event) or {}
+
+
+def _receive() -> None:
+    if changes := _sent("message").get("changes"):
+        storage.receive(storage.Changes.model_validate(changes))
+    if piece := _sent("message").get("piece"):
+        own_text.receive(own_text.Piece.model_validate(piece))
+
+
+def _set() -> None:
+    """A button in a picture was pressed."""
+    changes = _sent("set")
+    valid, _ = settings.checked({name: text for name, text in changes.items() if text is not None})
+    settings.clear(*(name for name, text in changes.items() if text is None))
+    settings.update(**valid)
+
+
+def _reconnected() -> None:
+    """Whatever was drawn while the connection was down never arrived."""
+    session.current().outdated.add(WHOLE_PAGE)
+
+
+def _exchange() -> None:
+    own_text.finish()
+    scripts = ("page", "controls", "texts", "storage")
+    display.component(*(f"page/{name}.js" for name in scripts), "pictures/live.js")(
+        key="storage",
+        data=storage.for_browser() | {"text": own_text.for_browser()},
+        on_message_change=_receive,
+        on_set_change=_set,
+        on_reconnected_change=_reconnected,
+    )
+
+
+def connect() -> None:
+    controls.fragment("connection", _exchange)

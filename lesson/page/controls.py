@@ -1,0 +1,248 @@
+"""Controls, which show the visit's values and report edits, and the fragments that hold them."""
+
+import functools
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from lesson.models.options import spelt
+from lesson.models.smoothing import METHODS
+from lesson.models.smoothing.model import Model
+from lesson.page import display, internals, memory, session, settings
+from lesson.page.session import WHOLE_PAGE
+from lesson.pictures.live import ALPHA, ALPHA_LABELS, ALPHAS
+from lesson.support.errors import LessonError
+from lesson.support.figures import plain
+
+Value = TypeVar("Value")
+Edit = Callable[[Any], None]
+
+_ALPHA_LABELS = dict(zip(map(float, ALPHAS), ALPHA_LABELS, strict=True))
+_serials = count()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Bad input ends this block with its message; the controls around it stay."""
+    try:
+        yield
+    except LessonError as error:
+        display.problem(error)
+
+
+@contextmanager
+def drawing_of(name: str) -> Iterator[None]:
+    """Draw the page or a fragment, and then whatever else its changes have outdated."""
+    me = session.current()
+    if not me.being_drawn:
+        memory.free_after_leaving()
+    with session.noting_reads(name):
+        yield
+    if not me.being_drawn:
+        _restore_edits()
+        settings.write_address()
+        internals.draw_again(None if WHOLE_PAGE in me.outdated else me.outdated)
+
+
+def fragment(key: str, draw: Callable[[], None]) -> None:
+    """Draw something that reruns alone when its controls move."""
+
+    st.fragment(_alone, key=key)(key, draw)
+
+
+def _alone(key: str, draw: Callable[[], None]) -> None:
+    with drawing_of(key), explained():
+        draw()
+
+
+@dataclass
+class _Control:
+    """One control in the browser, and the value that it is known to hold."""
+
+    key: str
+    value: object
+    shape: object
+    edit: Edit
+    choices: Sequence[str] = ()
+
+    def restore(self, shown: str | int | bool) -> None:
+        """Take what the browser showed in an earlier visit: text, a tick or a choice's place."""
+        if type(shown) is int and 0 <= shown < len(self.choices):
+            shown = self.choices[shown]
+        if not self.choices or (shown in self.choices and shown != self.value):
+            self.edit(shown)
+
+    def listen(self) -> None:
+        try:
+            value = internals.session_state()[self.key]
+        except KeyError:
+            return
+        if value != self.value:
+            self.value = value
+            self.edit(value)
+
+
+def _restore_edits() -> None:
+    """Edits that an earlier visit of this tab never heard, each as soon as its control is drawn."""
+    if not (edits := session.get("unsent edits")):
+        return
+    # The browser knows a control by its CSS class.
+    drawn = {
+        re.sub("[^a-zA-Z0-9_-]", "-", name): each
+        for name, each in session.private("controls").items()
+    }
+    for name in [name for name in edits if name in drawn]:
+        drawn[name].restore(edits.pop(name))
+
+
+def connected(
+    name: str, value: object, edit: Edit, shape: object = None, choices: Sequence[str] = ()
+) -> dict[str, Any]:
+    """The `key` and `on_change` of a control that shows `value` and reports only real edits.
+
+    The browser sends every control's value with every message, so one that it has not yet updated
+    would pass for an edit. No control is therefore ever updated: one that must show another value,
+    or another `shape`, is replaced, and what the old one repeats is recognised as old.
+    """
+    me, controls = session.current(), session.private("controls")
+    name = f"{me.page}-{name}"
+    shown: _Control | None = controls.get(name)
+    if shown is None or (shown.value, shown.shape) != (value, shape):
+        key = f"{name}--of-{me.id}-{next(_serials)}"
+        shown = controls[name] = _Control(key, value, shape, edit)
+    shown.edit, shown.choices = edit, choices
+    return {"key": shown.key, "on_change": shown.listen}
+
+
+def button(label: str, action: Callable[[], object], **options: Any) -> None:
+    """A button that acts on all that the learner entered before pressing it."""
+
+    def pressed() -> None:
+        for shown in list(session.private("controls").values()):
+            shown.listen()
+        action()
+
+    st.button(label, on_click=pressed, **options)
+
+
+def pick(
+    control: Callable[..., Any],
+    label: str,
+    name: str,
+    value: object,
+    titles: Mapping[Any, str],
+    edit: Edit,
+    **options: Any,
+) -> None:
+    """One of some titled values; none, if `value` is not among them."""
+    listed, title = list(titles.values()), titles.get(value)
+    values = dict(zip(listed, titles, strict=True))
+    kind = getattr(control, "func", control).__name__
+    if kind in ("selectbox", "radio"):
+        options["index"] = None if title is None else listed.index(title)
+    else:
+        options["value" if kind == "select_slider" else "default"] = title
+
+    def picked(new: str | None) -> None:
+        if new is not None:
+            edit(values.get(new, new))
+
+    shape = listed if kind == "select_slider" else None
+    control(label, listed, **connected(name, title, picked, shape, listed), **options)
+
+
+def _changing(name: str, then: Callable[[], None] | None) -> Edit:
+    def edit(value: object) -> None:
+        if settings.faults({name: spelt(value)}):  # a number that was only half typed
+            return
+        settings.update(**{name: value})
+        if then:
+            then()
+
+    return edit
+
+
+def setting(
+    control: Callable[..., Any],
+    label: str,
+    name: str,
+    default: Value,
+    *limits: Any,
+    then: Callable[[], None] | None = None,
+    **options: Any,
+) -> Value:
+    """A field, a switch or a slider for the setting `name`."""
+    value: Value = settings.get(name, default)
+    connection = connected(name, value, _changing(name, then), limits)
+    control(label, *limits, value=value, **connection, **options)
+    return value
+
+
+def choice(
+    label: str,
+    name: str,
+    default: Any,
+    titles: Mapping[Any, str],
+    control: Callable[..., Any] = st.selectbox,
+    then: Callable[[], None] | None = None,
+    **options: Any,
+) -> Any:
+    value = settings.get(name, default)
+    pick(control, label, name, value, titles, _changing(name, then), **options)
+    return value
+
+
+def view(label: str, name: str, titles: Mapping[str, str], default: str = "") -> str:
+    """One of a few ways to look at a part; the first, unless another is the default."""
+    control = functools.partial(st.segmented_control, required=True, label_visibility="collapsed")
+    return str(choice(label, name, default or next(iter(titles)), titles, control))
+
+
+def method(
+    label: str, name: str, default: type[Model], remarks: Mapping[str, str] = {}
+) -> type[Model]:
+    titles = {name: each.title + remarks.get(name, "") for name, each in METHODS.items()}
+    return METHODS[choice(label, name, default.name, titles)]
+
+
+def n_slider(name: str, default: int, highest: int = 5) -> int:
+    return setting(
+        st.slider, "Order n", name, default, 1, max(highest, settings.get(name, default))
+    )
+
+
+def stops(label: str, name: str, default: Value, titles: Mapping[Any, str]) -> Value:
+    """A slider with these stops. A link may bring a value between them, which becomes one."""
+    if (value := settings.get(name, default)) not in titles:
+        titles = dict(sorted({**titles, value: plain(value)}.items()))
+    return choice(label, name, default, titles, st.select_slider)  # type: ignore[no-any-return]
+
+
+def alpha_slider(name: str, default: float) -> float:
+    return float(stops(ALPHA, name, default, _ALPHA_LABELS))
+
+
+def row(name: str) -> Any:
+    """Controls side by side, wrapping on a phone."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=f"row-{name}")
+
+
+def drawer(title: str, name: str, expanded: bool = False) -> Any:
+    """Depth behind a click. Its contents cost nothing until it is `.open`."""
+    return st.expander(title, expanded, key=f"drawer-{name}", on_change="rerun")
+
+
+def with_progress(items: Sequence[Value], text: str) -> Iterator[Value]:
+    """The items, with a progress bar if they turn out to be slow."""
+    slot, began = st.empty(), time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - began > 0.2:
+            slot.progress(done / len(items), text)
+        yield item
+    slot.empty()

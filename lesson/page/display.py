@@ -1,0 +1,56 @@
+"""Put text, scripts and styles on the page. Anyone's text stays text.
+
+Streamlit reads Markdown in most places, so a token such as `![a](url)` would act. Everything
+that may hold a learner's words goes through `markup.tag`, or through `label` here.
+"""
+
+import re
+from functools import cache
+from pathlib import PurePath
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from lesson.pictures.markup import asset, tag
+from lesson.quiz.question import Markdown
+
+
+def show(*children: object) -> None:
+    st.html(tag("div.ours", *children))
+
+
+def problem(message: object) -> None:
+    show(tag("p.note.problem", message, role="alert"))
+
+
+def label(text: str) -> str:
+    """For the places that accept only Markdown. Plain text goes in a code span."""
+    if isinstance(text, Markdown):
+        return text.replace("![", "!\u2060[")  # an image would be fetched from elsewhere
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    # Streamlit replaces :material/home: even inside a code span.
+    return f"{fence} {' '.join(text.split()).replace(':', ':' + chr(0x2060))} {fence}"
+
+
+def write(text: str) -> None:
+    """A quiz author's Markdown as Markdown, and anything else as text."""
+    if isinstance(text, Markdown):
+        st.markdown(label(text))
+    else:
+        show(tag("p", text))
+
+
+@cache
+def component(*scripts: str) -> ComponentRenderer:
+    code = "".join(map(asset, scripts))
+    return st.components.v2.component(PurePath(scripts[0]).stem, js=code, isolate_styles=False)
+
+
+@cache
+def _sheet(*names: str) -> str:
+    """On one line, which Streamlit is much quicker to tidy."""
+    return f"<style>{' '.join(''.join(map(asset, names)).split())}</style>"
+
+
+def style(*names: str) -> None:
+    st.html(_sheet(*names))

@@ -1,0 +1,14 @@
+"""What the pages, the iframe and the projector need to know of a part."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Part(NamedTuple):
+    title: str
+    page: str  # where it stands; empty for the lesson
+    draw: Callable[[], None]
+    settings: Sequence[str] = ()  # those that a link to it holds
+    height: int = 1_000  # of an iframe whose host will not let it fit itself
+    texts: Callable[[], dict[str, str]] = dict  # typed in it; only Share puts them in a link
+    more_to_share: Callable[[], None] = lambda: None  # drawn at the end of Share

@@ -1,0 +1,89 @@
+"""Links to a part as it stands, and the snippet that embeds it."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from lesson.page import controls, display, own_text, session, settings
+from lesson.page.hosting import base_path, is_loopback
+from lesson.page.part import Part
+from lesson.pictures import markup
+from lesson.pictures.markup import tag
+from lesson.support.folders import OWN
+
+# The part says how tall it is (see page.js). Where a host removes scripts, `height` stands.
+_FIT = (
+    '<script>addEventListener("message", (e) => document.querySelectorAll("iframe").forEach((f) '
+    "=> f.contentWindow === e.source && e.data?.ngramHeight && (f.height = e.data.ngramHeight)))"
+    "</script>"
+)
+_NOT_HTTPS = (
+    "A wiki on https:// leaves a frame from this http:// address blank. There, use the link, or "
+    "serve the lesson over HTTPS."
+)
+
+
+def link(page: str, wanted: Mapping[str, str], anchor: str = "") -> str:
+    here = urlsplit(st.context.url or "http://localhost:8501")
+    base = session.current().hosting.public_url or f"{here.scheme}://{here.netloc}{base_path()}"
+    query = urlencode(wanted, errors="replace")
+    return urlsplit(base + page)._replace(query=query, fragment=anchor).geturl()
+
+
+def _codes(name: str, part: Part, wanted: dict[str, str]) -> dict[str, str]:
+    alone = link("embed", {"embed": "true", "embed_options": "light_theme", "part": name} | wanted)
+    frame = (
+        f'src="{escape(alone)}" title="{escape(part.title)}" width="100%" height="{part.height}"'
+    )
+    mode = {"mode": name} if part.page == "practice" else {}
+    return {
+        f"A link{', with these settings' if wanted else ''}:": link(part.page, wanted | mode, name),
+        "This part alone, for Notion, Confluence and others that ask for an address:": alone,
+        "For a page that takes HTML:": f'<iframe {frame} style="border: 0"></iframe>{_FIT}',
+    }
+
+
+def folded(name: str, part: Part) -> markup.Html:
+    """For a figure, which has no settings and so needs no drawer."""
+    return markup.folded("Share", _listed(_codes(name, part, {})))
+
+
+def _listed(codes: Mapping[str, str], notes: Sequence[str] = ()) -> markup.Html:
+    here = urlsplit(link("", {}))
+    if is_loopback(here.hostname or ""):
+        notes = [*notes, "This address works only on this computer."]
+    if here.scheme == "http":
+        notes = [*notes, _NOT_HTTPS]
+    lines = (tag("div.small", why, markup.copyable(code)) for why, code in codes.items())
+    return markup.join([markup.notes(notes), *lines])
+
+
+def share(name: str, part: Part) -> None:
+    drawer = controls.drawer("Share", f"share-{name}")
+    if not drawer.open:
+        return
+    on_own = name == "practice" and settings.get("own_corpus")
+    wanted, notes = settings.texts([*part.settings, *(settings.CORPUS if on_own else ())]), []
+    own = OWN in (wanted.get("corpus"), *wanted.get("also", "").split("/"))
+    if own and "text" not in wanted:
+        if (pasted := own_text.pasted()) and settings.fits_in_address(pasted):
+            wanted["text"] = pasted
+        else:
+            notes.append(
+                "Your corpus cannot travel in the link: only a pasted one of up to about "
+                f"{settings.MAX_IN_ADDRESS:,} characters can. Send the text itself too."
+            )
+    if OWN in map(wanted.get, ("writers", "meant_corpus", "trained_on")):
+        notes.append("Your files cannot travel in the link. Send them too.")
+    typed = part.texts()
+    wanted = {name: text for name, text in (wanted | typed).items() if text or name not in typed}
+    for too_long in [each for each, text in wanted.items() if not settings.fits_in_address(text)]:
+        notes.append(f"The {too_long} text is too long to travel in the link, and is left out.")
+        del wanted[too_long]
+    if wanted.keys() & {"text", *typed} - {"meant"}:
+        notes.append("The link holds your text, so whoever gets the link can read it.")
+    with drawer:
+        display.show(_listed(_codes(name, part, wanted), notes))
+        part.more_to_share()

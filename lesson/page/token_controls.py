@@ -1,0 +1,75 @@
+"""Choosing a context, and a word to follow it."""
+
+from functools import partial
+from typing import NamedTuple
+
+import streamlit as st
+
+from lesson.corpus.source import Corpus
+from lesson.counts import examples
+from lesson.models.smoothing.model import MAX_CONTEXT_CHARACTERS, Prediction
+from lesson.page import controls, display, settings
+from lesson.support.errors import isolated, quoted
+from lesson.text.tokens import visible
+
+
+def _seen(corpus: Corpus, n: int) -> dict[str, str]:
+    tokenizer, convention = corpus.counts.tokenizer, corpus.convention
+    common = examples.seen_contexts(corpus.counts, n, convention.start, convention.end)
+    return {
+        tokenizer.typeable(each): f"{isolated(tokenizer.label(each))}  ({times:,})"
+        for each, times in common
+    }
+
+
+def context_field(corpus: Corpus, n: int) -> str:
+    """It opens on as much of the corpus's own example as the model looks back on."""
+    tokenizer = corpus.counts.tokenizer
+    usual = tokenizer.typeable(tokenizer.typed(corpus.source.context or "")[-max(1, n - 1) :])
+    usual = usual or min(_seen(corpus, n), key=lambda typed: typed.startswith("<s>"), default="")
+    forget = partial(settings.clear, "word")
+    return controls.setting(st.text_input, "Context", "context", usual, then=forget)
+
+
+def seen_picker(corpus: Corpus, n: int) -> None:
+    def take(chosen: str) -> None:
+        settings.update(context=chosen, word=None)
+
+    label, seen = "Common contexts", _seen(corpus, n)
+    controls.pick(
+        st.selectbox, label, "seen", None, seen, take, placeholder="Choose", disabled=not seen
+    )
+
+
+class WordChoices(NamedTuple):
+    word: str  # the one that is chosen
+    labels: dict[str, str]  # by token
+    unit: str
+    problem: str
+
+
+def offer(prediction: Prediction, wanted: str) -> WordChoices:
+    """The likeliest tokens, and the one that was asked for, however unlikely."""
+    counts, problem = prediction.model.counts, ""
+    tokens, unit = [row.token for row in prediction.top(40)], counts.tokenizer.unit
+    word = wanted or tokens[0]
+    if word not in counts.vocabulary:
+        read = counts.tokenizer.typed(word[:MAX_CONTEXT_CHARACTERS])
+        if len(read) != 1:
+            read, problem = tokens, f"{quoted(word)} is not one {unit}. Choose a single one."
+        word = read[0]
+    return WordChoices(word, {token: visible(token) for token in [*tokens, word]}, unit, problem)
+
+
+def word_picker(offered: WordChoices) -> None:
+    controls.pick(
+        st.selectbox,
+        f"Choose a {offered.unit}",
+        "word",
+        offered.word,
+        offered.labels,
+        lambda word: settings.update(word=word),
+        accept_new_options=True,
+    )
+    if offered.problem:
+        display.problem(offered.problem)

@@ -1,1 +1,0 @@
-"""The pages' text, and the numbers in it."""

@@ -1,0 +1,1 @@
+"""The whole site: its menu, its articles and its server."""

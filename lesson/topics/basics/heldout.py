@@ -1,0 +1,140 @@
+"""A held-out text at every α: its factors, their product and its perplexity."""
+
+import math
+from collections.abc import Sequence
+
+from lesson.counts import examples
+from lesson.counts.notation import p_of
+from lesson.models.scoring import Score, Total, score, totals_by_alpha, training_perplexity
+from lesson.models.smoothing.add_alpha import AddAlpha, Ratio
+from lesson.pictures.live import live, only
+from lesson.pictures.markup import Html, action, folded, headlines, join, small, tag
+from lesson.support import figures
+from lesson.support.errors import quoted
+from lesson.text.ids import Text
+from lesson.text.tokens import visible
+
+_FACTORS, _FACTORS_OF_A_PART = 40, 6
+Alphas = Sequence[float]
+
+
+def report(model: AddAlpha, text: str | Text | None, alphas: Alphas, buttons: bool = True) -> Html:
+    """`text` is typed, or else the corpus's own held-out part, if it has one."""
+    convention = small(model.convention_in_words)
+    if not text:
+        can = buttons and not model.counts.on_disk and model.counts.word_count > 1
+        offer = _button("Hold out the last tenth", holdout="true") if can else ""
+        return join([_training(model, alphas), offer, folded("How it is counted", convention)])
+    scored = score(model, text)
+    totals = totals_by_alpha(scored, alphas)
+    shown = min(len(scored.places), _FACTORS if isinstance(text, str) else _FACTORS_OF_A_PART)
+    ratios = [model.ratio(*scored.token(place)) for place in range(shown)]
+    perplexity = live("span", text=[figures.perplexity(total.perplexity) for total in totals])
+    depth = _bits(ratios, alphas, totals, scored), _training(model, alphas), convention
+    return join(
+        [
+            tag(
+                "div.scored",
+                headlines(("Held-out perplexity", perplexity)),
+                _product(ratios, alphas, totals, scored),
+            ),
+            _why_infinite(model, scored, alphas, totals),
+            _unknown_words(scored, totals, buttons),
+            _too_easy(model, scored.text, buttons) if isinstance(text, str) else "",
+            folded("Bits, training perplexity and convention", *depth),
+        ]
+    )
+
+
+def _button(label: str, **changes: str) -> Html:
+    return action("button.plain", label, changes=changes)
+
+
+def _training(model: AddAlpha, alphas: Alphas) -> Html:
+    if model.counts.on_disk:
+        return small("Training perplexity needs the text in memory.")
+    values = [figures.perplexity(training_perplexity(model, alpha)) for alpha in alphas]
+    return headlines(("Training perplexity", live("span", text=values)))
+
+
+def _product(ratios: list[Ratio], alphas: Alphas, totals: list[Total], scored: Score) -> Html:
+    tokenizer, chips = scored.model.counts.tokenizer, []
+    for ratio in ratios:
+        parts = [ratio.parts(alpha) for alpha in alphas]
+        fractions = live("span", text=["/".join(map(figures.plain, each)) for each in parts])
+        styles = ["" if top else "border:2px dashed var(--zero)" for top, _ in parts]
+        name = p_of(ratio.token, ratio.context, tokenizer)
+        chips.append(
+            live("li", tag("b", visible(ratio.token)), fractions, style=styles, title=[name])
+        )
+    if more := len(scored.places) - len(ratios):
+        chips.append(tag("li", tag("b", "…"), f"{more:,} more"))
+    product = live("b", text=[figures.from_log10(total.log10_probability) for total in totals])
+    root = join(["Its perplexity is P", tag("sup", f"−1/{scored.length:,}"), "."])
+    whole = tag("p", "The text's probability is their product, P = ", product, ". ", root)
+    return tag("div", tag("ol.factors", *chips, aria_label="One factor for each token"), whole)
+
+
+def _bits(ratios: list[Ratio], alphas: Alphas, totals: list[Total], scored: Score) -> Html:
+    chips = []
+    for ratio in ratios:
+        parts = map(ratio.parts, alphas)
+        bits = [f"{math.log2(below / top):.2f}" if top else "∞" for top, below in parts]
+        chips.append(tag("li", tag("b", visible(ratio.token)), live("span", text=bits)))
+    sums = [abs(total.log10_probability / math.log10(2)) for total in totals]
+    lines = [
+        f"They sum to {bits:,.2f} over m = {scored.length:,} tokens. The average, "
+        f"{bits / scored.length:,.2f} bits, is the cross-entropy, and "
+        "2 to that power is the perplexity."
+        if math.isfinite(bits)
+        else ""
+        for bits in sums
+    ]
+    meaning = "Each token's surprisal in bits: −log₂ of its factor. "
+    return join([tag("ol.strip", *chips), small(meaning, live("span", text=lines))])
+
+
+def _why_infinite(model: AddAlpha, scored: Score, alphas: Alphas, totals: list[Total]) -> Html:
+    """The cause is the same for every α above 0."""
+    causes, label = {}, model.counts.tokenizer.label
+    for alpha, total in zip(alphas, totals, strict=True):
+        if not len(total.zeros) or bool(alpha) in causes:
+            continue
+        ratio = model.ratio(*scored.token(int(total.zeros[0])))
+        token, context = quoted(label([ratio.token])), quoted(label(ratio.context))
+        if not ratio.in_vocabulary:
+            cause = f"{token} is not in V, so its factor is 0"
+        elif not ratio.context_count:
+            cause = f"nothing ever follows {context}, so the factor of {token} is 0/0"
+        else:
+            where = f"follows {context}" if ratio.context else "occurs"
+            cause = f"{token} never {where} in the corpus, so its factor is 0"
+        others = len(total.zeros) - 1
+        more = f" The same happens to {figures.counted(others, 'more token')}." if others else ""
+        causes[bool(alpha)] = f"Infinite, because {cause}.{more}"
+    return join(
+        only([bool(alpha) == smoothed for alpha in alphas], "p.note.problem", cause)
+        for smoothed, cause in causes.items()
+    )
+
+
+def _unknown_words(scored: Score, totals: list[Total], buttons: bool) -> Html:
+    if not scored.unknown:
+        return Html("")
+    words, has_unknown = scored.unknown_words, scored.model.convention.unknown
+    listed = ", ".join(quoted(visible(word)) for word in words[:5])
+    listed += f" and {len(words) - 5:,} more" if len(words) > 5 else ""
+    fate = "Not in the corpus, so scored as <unk>" if has_unknown else "Not in V"
+    known = live("span", text=[figures.perplexity(total.perplexity_known) for total in totals])
+    remedy = _button("Add <unk> to V", unknown="true") if buttons and not has_unknown else ""
+    left_out = f"{fate}: {listed}. With unknown words left out, the perplexity is "
+    return tag("p.note", left_out, known, ". ", remedy)
+
+
+def _too_easy(model: AddAlpha, text: Text, buttons: bool) -> Html:
+    if not examples.occurs_in_training(model.counts, text):
+        return Html("")
+    which = "This sentence" if len(text.starts) == 1 else "One of these sentences"
+    new = model.counts.tokenizer.typeable(examples.new_sentence(model.counts) or [])
+    remedy = _button("Try a sentence it has not seen", heldout=new) if new and buttons else ""
+    return tag("p.note", f"{which} is also in the training text, so the test is too easy. ", remedy)

@@ -1,0 +1,87 @@
+"""Every interactive part by name, for the pages, the iframe and the projector."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+
+import streamlit as st
+
+from lesson.corpus.source import Corpus
+from lesson.page import controls, corpora, corpus_controls, display, session, sharing
+from lesson.page.part import Part
+from lesson.pictures import markup
+from lesson.quiz.library import quiz_files
+from lesson.support.errors import quoted
+from lesson.support.folders import Folders
+from lesson.topics.basics import quiz_part
+
+_QUIZ = "quiz-"
+_FAIR_TEST = 1_000  # tokens
+_TOO_SMALL = (
+    "A corpus this small is good for following the arithmetic, but its held-out and validation "
+    "figures are mostly chance. Choose speeches to see the usual pattern."
+)
+
+
+_FILES = {  # in teaching order
+    "basics": "widget ideas",
+    "smoothing": "sparsity bigram_table choosing_alpha methods good_turing continuations "
+    "scoreboard",
+    "generate": "writing infinigram",
+    "uses": "candidates authors yardstick",
+    "game": "game",
+    "practice": "practice exam explain",
+}
+_PARTS: dict[str, Part] = {}
+for _topic, _files in _FILES.items():
+    for _file in _files.split():
+        _PARTS |= import_module(f"lesson.topics.{_topic}.{_file}_part").PARTS
+
+
+def parts(folders: Folders) -> dict[str, Part]:
+    return _PARTS | {_QUIZ + name: _quiz(name) for name in quiz_files(folders)}
+
+
+def no_such_part(name: str) -> str:
+    known = ", ".join(parts(session.current().hosting.folders))
+    return f"The address names the part {quoted(name)}. The parts are: {known}."
+
+
+def _quiz(name: str) -> Part:
+    return Part(f"Quiz: {name}", "", partial(quiz_part.quiz, name), height=1_500)
+
+
+def show(name: str) -> None:
+    part = _PARTS.get(name) or _quiz(name.removeprefix(_QUIZ))
+
+    def draw() -> None:
+        with controls.explained():
+            part.draw()
+        if session.current().page not in ("present", "embed"):
+            sharing.share(name, part)
+
+    with st.container(key=f"part-{name}", border=name in _PARTS and part.page != "practice"):
+        controls.fragment(name, draw)
+
+
+def corpus_bar(page: str) -> bool:
+    """The corpus for all the parts of one page. Returns whether there is one to work on."""
+    if page not in ("smoothing", "generate"):
+        return True
+    generating = page == "generate"
+    read: Callable[[str], Corpus] = corpora.for_writing if generating else corpora.chosen
+    row = controls.row("corpus")
+    with row:
+        corpus_controls.picker(corpora.LARGE)
+    corpus = corpus_controls.loaded(partial(read, corpora.LARGE))
+    if corpus and session.current().page != "present":
+        with row:
+            display.show(markup.small(corpus.how_read))
+        if not generating and corpus.counts.word_count < _FAIR_TEST:
+            display.show(markup.notes([_TOO_SMALL]))
+        corpus_controls.removal_offers(corpus.notes)
+        corpus_controls.corpus_drawer(corpus)
+        corpus_controls.counting_drawer(corpus.options, conventions=not generating)
+    if generating and session.current().page != "present":
+        corpus_controls.combining_drawer()
+    return corpus is not None

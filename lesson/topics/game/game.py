@@ -1,0 +1,164 @@
+"""Guess my next key: a model that guesses from the keys before, sees the key, and counts again."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from lesson.counts.counting import Counts
+from lesson.counts.tables import Tables
+from lesson.models.scoring import perplexity_of
+from lesson.models.smoothing.add_alpha import add_alpha
+from lesson.models.smoothing.model import MAX_N
+from lesson.support.errors import LessonError
+from lesson.support.versioned import Versioned
+from lesson.text.ids import Ints, Text, Vocabulary
+from lesson.text.tokens import Tokenizer
+
+KEYS = "wasd"
+DEFAULT_WINDOW = 1_000
+MAX_PRESSES = 100_000
+
+_TOKENIZER, _VOCABULARY = Tokenizer("characters"), Vocabulary(KEYS)
+
+
+class Turn(NamedTuple):
+    """A key, with the n and the window that were in force when it was pressed."""
+
+    key: str
+    n: int
+    window: int
+
+
+Order = Annotated[int, Field(ge=1, le=MAX_N)]
+Window = Annotated[int, Field(ge=1, le=MAX_PRESSES)]
+
+
+class _Saved(Versioned):
+    runs: list[tuple[Order, Window, Annotated[str, Field(pattern=f"^[{KEYS}]*$")]]]
+
+
+class Press(NamedTuple):
+    key: str
+    guess: str
+    seen: int  # c(hw), before the press
+    context_seen: int  # c(h)
+    probability: float | None  # what those counts give under the game's α; None for 0/0
+
+
+class Game:
+    """A new n or window bears on later keys alone. α changes no guess, so it bears on them all.
+
+    >>> game = Game(n=1, alpha=1)
+    >>> game.press("ww")
+    >>> [press.probability for press in game.presses]
+    [0.25, 0.4]
+    >>> Game.restored(game.saved()).presses == game.presses
+    True
+    """
+
+    def __init__(self, n: int = 3, alpha: float = 1, window: int = DEFAULT_WINDOW) -> None:
+        self.n, self._alpha, self.window = n, alpha, window
+        self.presses: list[Press] = []
+        self._turns: list[Turn] = []
+
+    @property
+    def alpha(self) -> float:
+        return self._alpha
+
+    @alpha.setter
+    def alpha(self, alpha: float) -> None:
+        if alpha != self._alpha:
+            self._alpha = alpha
+            self.presses = [self._scored(*press[:4]) for press in self.presses]
+
+    def _scored(self, key: str, guess: str, seen: int, context_seen: int) -> Press:
+        defined = context_seen or self.alpha
+        probability = add_alpha(seen, context_seen, self.alpha, len(KEYS)) if defined else None
+        return Press(key, guess, seen, context_seen, probability)
+
+    def press(self, keys: str) -> None:
+        turns = [Turn(key, self.n, self.window) for key in keys if key in KEYS]
+        self._play(turns[: MAX_PRESSES - len(self.presses)])
+
+    def _play(self, turns: list[Turn]) -> None:
+        if not turns:
+            return
+        earlier = self._turns[-max(turn.window for turn in turns) :]
+        tallies = _followers_before(earlier + turns)[len(earlier) :].tolist()
+        for (key, _, _), tally in zip(turns, tallies, strict=True):
+            guess = _guess(tally, lot=len(self.presses))
+            self.presses.append(self._scored(key, guess, tally[KEYS.index(key)], sum(tally)))
+        self._turns += turns
+
+    def hits(self, last: int = 0) -> int:
+        return sum(press.guess == press.key for press in self.presses[-last:])
+
+    @property
+    def perplexity(self) -> float:
+        return perplexity_of([press.probability or 0 for press in self.presses])
+
+    def table(self) -> dict[str, dict[str, int]]:
+        """For each context in the window, how often each key came next."""
+        table: dict[str, dict[str, int]] = {}
+        if self._turns:
+            counts = _counted(self._turns[-self.window :])
+            counted = counts.counted(self.n, start=False, end=False)
+            for row in np.flatnonzero(counted).tolist():
+                *context, key = counts.ngram(self.n, row)
+                table.setdefault("".join(context), dict.fromkeys(KEYS, 0))[key] = int(counted[row])
+        return table
+
+    def saved(self) -> str:
+        """JSON whose `runs` are [n, window, keys]: all that is needed to play the game again."""
+        runs = [
+            (n, window, "".join(turn.key for turn in turns))
+            for (n, window), turns in groupby(self._turns, key=lambda turn: turn[1:])
+        ]
+        return _Saved.model_construct(runs=runs).to_json()
+
+    @staticmethod
+    def restored(text: str) -> Game:
+        """The saved game, with its last n and window, and the default α."""
+        saved = _Saved.from_json(text)
+        if not saved or sum(len(keys) for *_, keys in saved.runs) > MAX_PRESSES:
+            raise LessonError("The saved game is in a form that this release cannot read.")
+        turns = [Turn(key, n, window) for n, window, keys in saved.runs for key in keys]
+        game = Game(n=turns[-1].n, window=turns[-1].window) if turns else Game()
+        game._play(turns)
+        return game
+
+
+def _guess(tally: list[int], lot: int) -> str:
+    most = max(tally)
+    tied = [key for key, count in zip(KEYS, tally, strict=True) if count == most]
+    return random.Random(lot).choice(tied) if len(tied) > 1 else tied[0]
+
+
+def _counted(turns: Sequence[Turn]) -> Tables:
+    ids = _VOCABULARY.ids(["<s>", *(turn.key for turn in turns), "</s>"])
+    return Tables(Counts(Text(_TOKENIZER, _VOCABULARY, np.array(ids, np.int32))))
+
+
+def _followers_before(turns: Sequence[Turn]) -> Ints:
+    """For each turn, how often each key had followed its context within its window.
+
+    With all n-grams sorted by context, then key, then place, each such count is a range's width.
+    """
+    counts = _counted(turns)
+    ids, keys = counts.tokens, np.array(_VOCABULARY.ids(KEYS))
+    orders, windows = np.array([(0, 0), *(turn[1:] for turn in turns), (0, 0)]).T
+    tallies = np.zeros((len(ids), len(KEYS)), np.int64)
+    for n, (places, contexts, _) in enumerate(counts.look_up(ids, int(orders.max())), 1):
+        asked, first_ngrams = orders[places] == n, contexts * len(_VOCABULARY)
+        listed = np.sort((first_ngrams + ids[places]) * len(ids) + places)
+        wanted, now = (first_ngrams[asked, None] + keys) * len(ids), places[asked, None]
+        oldest = (now - windows[now] + n - 1).clip(0, now)  # where a whole n-gram can end
+        first, last = listed.searchsorted(wanted + oldest), listed.searchsorted(wanted + now)
+        tallies[now[:, 0]] = last - first
+    return tallies[1:-1]

@@ -1,0 +1,137 @@
+"""Guess my next key."""
+
+import secrets
+from typing import Annotated
+
+import streamlit as st
+from pydantic import Field
+
+from lesson.corpus.toml_files import Alpha
+from lesson.page import controls, display, internals, session, settings, storage
+from lesson.page.part import Part
+from lesson.pictures import markup
+from lesson.pictures.markup import Html, tag
+from lesson.support import figures
+from lesson.topics.game.game import DEFAULT_WINDOW, KEYS, MAX_PRESSES, Game
+
+_SETTINGS = settings.declare(
+    game_n=settings.SmallN, game_alpha=Alpha, window=Annotated[int, Field(ge=1, le=MAX_PRESSES)]
+)
+_WINDOWS = {size: f"{size:,}" for size in (10, 20, 30, 50, 100, 200, 500, DEFAULT_WINDOW, 5_000)}
+_RECENT, _ROWS = 20, 16
+_KEYS, _ROUND = "game:keys", "game:round"
+
+
+def _start() -> None:
+    storage.put(_KEYS, None)
+    storage.put(_ROUND, secrets.token_hex(8))
+
+
+def _saved_game() -> Game:
+    """It is kept beside its stored form, so that it need not be replayed for every key."""
+    kept, item = session.private("game"), storage.get(_KEYS)
+    if "game" not in kept or item != kept["item"]:
+        kept.update(game=Game(), item=item)
+        with controls.explained():
+            kept["game"] = Game.restored(item) if item else Game()
+    return kept["game"]  # type: ignore[no-any-return]
+
+
+def game() -> None:
+    with st.container():
+        played, name = _saved_game(), storage.get(_ROUND) or ""
+    with controls.row("game"):
+        played.n = controls.n_slider("game_n", 3)
+        played.alpha = controls.alpha_slider("game_alpha", 1)
+        played.window = controls.stops("Keys cached_on_owner", "window", DEFAULT_WINDOW, _WINDOWS)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        pad, before = display.component("topics/game/keypad.js"), len(played.presses)
+        typed = session.get("keys")
+        # The browser resends every key until we have it, so none is lost or counted twice.
+        if typed and typed["round"] == name and typed["first"] <= before:
+            played.press(typed["keys"][before - typed["first"] :])
+        if len(played.presses) > before:
+            session.private("game")["item"] = item = played.saved()
+            storage.put(_KEYS, item)
+        data = {
+            "round": name,
+            "received": len(played.presses),
+            "keys": KEYS,
+            "session": session.current().id,
+        }
+        pad(key="keypad", data=data, on_typed_change=_hear)
+        display.show(_score(played))
+        st.button("Start again", on_click=_start)
+    with right:
+        display.show(_table(played))
+
+
+def _hear() -> None:
+    session.put("keys", internals.session_state()["keypad"].get("typed"))
+
+
+def _score(played: Game) -> Html:
+    if not (presses := played.presses):
+        return tag("p.note", "The model has made its first guess. Press w, a, s or d.")
+    last, recent = presses[-1], presses[-_RECENT:]
+    verdict = f"It guessed {last.guess}, and you pressed {last.key}"
+    verdict += f", which it had given {figures.probability(last.probability)}."
+    strip = (
+        tag(
+            "li.hit" if p.guess == p.key else "li",
+            tag("b", p.key),
+            "✓" if p.guess == p.key else "·",
+        )
+        for p in recent
+    )
+    return markup.join(
+        [
+            markup.headlines(
+                ("Hit rate (chance is 25%)", figures.percent(played.hits() / len(presses))),
+                (f"Last {len(recent)}", figures.percent(played.hits(_RECENT) / len(recent))),
+                ("Perplexity (chance is 4)", figures.perplexity(played.perplexity)),
+            ),
+            tag(
+                "p",
+                f"{played.hits():,} of {figures.counted(len(presses), 'key')} guessed. {verdict}",
+                role="status",
+            ),
+            tag("ol.strip", *strip, aria_label="Your last keys; a tick marks each that it guessed"),
+            markup.notes(
+                [f"A game ends at {MAX_PRESSES:,} keys. Start again."]
+                if len(presses) >= MAX_PRESSES
+                else []
+            ),
+        ]
+    )
+
+
+def _table(played: Game) -> Html:
+    if not (table := played.table()):
+        return markup.small("Its counts will appear here.")
+    *before, key = [press.key for press in played.presses[-played.n :]]
+    changed = "".join(before)
+    shown = sorted(table, key=lambda context: (context != changed, -sum(table[context].values())))[
+        :_ROWS
+    ]
+
+    def cell(context: str, column: str) -> object:
+        count = table[context][column]
+        return tag("mark", f"▲ {count}") if (context, column) == (changed, key) else count
+
+    rows = [
+        [context or "any", *(cell(context, column) for column in KEYS)] for context in sorted(shown)
+    ]
+    more = f" These are {_ROWS} of the {len(table)} contexts." if len(table) > _ROWS else ""
+    return markup.join(
+        [
+            markup.table("Counts of each next key", ["after", *KEYS], rows),
+            markup.small(f"▲ marks the cell that your last key added to.{more}"),
+        ]
+    )
+
+
+PARTS = {
+    "game": Part("Guess my next key", "game", game, _SETTINGS),
+}

@@ -1,0 +1,169 @@
+"""The unbounded n-gram: how much it copies, how often it fails, and how it is searched."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from lesson.corpus import partition
+from lesson.counts.conventions import PRESETS
+from lesson.counts.counting import Counts
+from lesson.models.scoring import Guessing, guessing
+from lesson.models.smoothing.add_alpha import AddAlpha
+from lesson.models.smoothing.model import Tuning
+from lesson.page import controls, corpora, display, memory, settings
+from lesson.page.counting import in_turn
+from lesson.page.part import Part
+from lesson.pictures import bars, markup
+from lesson.pictures.markup import Html, tag
+from lesson.support import figures
+from lesson.support.errors import LessonError, quoted
+from lesson.support.memo import cached_on_owner
+from lesson.text.ids import Text
+from lesson.topics.generate.copying import SAMPLE_TOKENS, SAMPLES, Copying, typical_copying
+from lesson.topics.generate.search_trace import Probe, Trace, trace_search
+
+_SMALL_CORPUS = 60  # tokens
+
+
+def copying() -> None:
+    counts = corpora.for_writing(corpora.LARGE).counts
+    by_n = {f"n = {n or '∞'}": (n, 0) for n in (1, 2, 3, 4, 5, None)}
+    by_choices: dict[str, tuple[int | None, int]]
+    by_choices = {f"at least {k}": (None, k) for k in (1, 2, 3, 4, 5, 10)}
+    runs = list((by_n | by_choices).items())
+    results = {
+        name: typical_copying(counts, *run)
+        for name, run in controls.with_progress(runs, "Writing samples…")
+    }
+    top = max(result.longest for result in results.values())
+    titles = ("Copying against order", "Copying at n = ∞, against fewest choices")
+    for column, title, names in zip(
+        st.columns(2, gap="medium"), titles, (by_n, by_choices), strict=True
+    ):
+        with column:
+            _copy_chart(title, {name: results[name] for name in names}, top)
+    display.show(
+        markup.small(
+            f"Each bar is the mean of {SAMPLES} unsmoothed texts of up to {SAMPLE_TOKENS} tokens, "
+            "with no prompt."
+        )
+    )
+
+
+def _copy_chart(title: str, results: dict[str, Copying], top: float) -> None:
+    rows = [(name, result.longest, f"{result.longest:.1f}") for name, result in results.items()]
+    shares = [
+        [name, "none" if result.new_share is None else figures.percent(result.new_share)]
+        for name, result in results.items()
+    ]
+    display.show(
+        tag("p.title", tag("b", title), " ", tag("span", "longest copy, in tokens")),
+        bars.simple(title, "plain", rows, top),
+        markup.folded("New 4-grams", markup.table(title, ["model", "new 4-grams"], shares)),
+    )
+
+
+@cached_on_owner()
+def _guessing(training: Counts, heldout: Text) -> Guessing:
+    """Each token takes a search of its own, so a huge held-out text gives only its end."""
+    with in_turn():
+        return guessing(
+            AddAlpha(training, None, PRESETS["textbook"], Tuning(0)), heldout.last(60_000)
+        )
+
+
+def zeros() -> None:
+    corpus = corpora.for_writing(corpora.LARGE, combined=False)
+    if not corpus.heldout:
+        memory.reserve_for_models(corpus)
+    with st.spinner("Predicting the held-out text…"):
+        split = partition.Partition.of(corpus)
+        guessed = _guessing(split.training, split.heldout)
+    display.show(
+        markup.headlines(
+            ("Given probability 0", figures.percent(guessed.zero_share)),
+            ("First choice right", figures.percent(guessed.first_choice_share)),
+            ("Mean effective n", f"{guessed.mean_effective_n:.1f}"),
+        ),
+        markup.small(
+            f"Of {guessed.tokens:,} held-out tokens of {corpora.named(corpus)}, with no "
+            "smoothing."
+            + (" A single zero makes the perplexity infinite." if guessed.zero_share else "")
+        ),
+    )
+
+
+def suffix_array() -> None:
+    corpus = corpora.for_writing(corpora.LARGE, combined=False)
+    if corpus.counts.word_count > _SMALL_CORPUS or corpus.source.index:
+        corpus = corpora.bundled(corpora.TOY)
+    counts = corpus.counts.whole
+    tokenizer = counts.tokenizer
+    with controls.row("search"):
+        usual = tokenizer.typeable(next(counts.text.sentences())[:2])
+        query = tokenizer.typed(controls.setting(st.text_input, "Count this", "query", usual))
+        if not query or "<s>" in query or "</s>" in query[:-1]:
+            raise LessonError("Type one or more tokens to count, without <s>.")
+        trace = trace_search(counts, query)
+        last = len(trace.probes) + 1
+        step = st.slider("Search step", 1, last, last, key=f"search-step-{last}")
+    wanted = quoted(tokenizer.label(query))
+    probe = trace.probes[step - 1] if step < last else None
+    rows = [_row(trace, row, probe, tokenizer.label) for row in range(len(trace.suffixes))]
+    display.show(
+        tag(
+            "p.note",
+            _narration(probe, wanted) if probe else _conclusion(trace.found, wanted),
+            role="status",
+        ),
+        tag("ol.suffixes", *rows),
+        markup.small(
+            f"The sorted suffixes of {corpora.named(corpus)}, each to the end of its sentence."
+        ),
+    )
+
+
+def _narration(probe: Probe, wanted: str) -> str:
+    verdict = {-1: "sorts before", 0: "begins with", 1: "sorts after"}[probe.comparison]
+    later = probe.comparison < 0 or (probe.comparison == 0 and probe.finding == "last")
+    return (
+        f"Finding where {wanted} {'starts' if probe.finding == 'first' else 'stops'}, among rows "
+        f"{probe.low + 1} to {probe.high}. The middle one, row {probe.row + 1}, {verdict} it, so "
+        f"go on with the {'later' if later else 'earlier'} half."
+    )
+
+
+def _conclusion(found: range, wanted: str) -> str:
+    if not found:
+        return f"The two searches meet, so no row begins with {wanted}: its count is 0."
+    return (
+        f"Rows {found.start + 1} to {found.stop} begin with {wanted}. The width of that range is "
+        f"its count: {len(found)}."
+    )
+
+
+def _row(trace: Trace, row: int, probe: Probe | None, label: Callable[[list[str]], str]) -> Html:
+    _, tokens = trace.suffixes[row]
+    if probe is None:
+        return (
+            tag("li", tag("mark", label(tokens)), " ✓")
+            if row in trace.found
+            else tag("li", label(tokens))
+        )
+    if row == probe.row:
+        return tag("li", tag("mark", label(tokens)), " ◀")
+    return tag("li" if probe.low <= row < probe.high else "li.out", label(tokens))
+
+
+PARTS = {
+    "copying": Part("How much is copied", "generate", copying, (*settings.CORPUS, *settings.ALSO)),
+    "zeros": Part(
+        "The unbounded model's zeros", "generate", zeros, (*settings.CORPUS, *settings.ALSO)
+    ),
+    "suffixes": Part(
+        "The suffix array",
+        "generate",
+        suffix_array,
+        (*settings.CORPUS, *settings.ALSO, *settings.declare(query=str)),
+    ),
+}

@@ -1,0 +1,146 @@
+"""One context under two methods, with the recursion behind a chosen word."""
+
+import math
+
+import numpy as np
+import streamlit as st
+
+from lesson.counts.notation import gram, p_of
+from lesson.models.options import weights_in
+from lesson.models.smoothing import METHODS
+from lesson.models.smoothing.absolute_discounting import AbsoluteDiscounting
+from lesson.models.smoothing.add_alpha import AddAlpha
+from lesson.models.smoothing.backoff import Katz
+from lesson.models.smoothing.kneser_ney import KneserNey
+from lesson.models.smoothing.model import Model, Prediction, Step
+from lesson.page import controls, corpora, display, settings, token_controls
+from lesson.page.part import Part
+from lesson.pictures import bars, markup, next_words
+from lesson.pictures.markup import Html, tag
+from lesson.support import figures
+from lesson.support.errors import quoted
+from lesson.text.tokens import visible
+from lesson.topics.smoothing.chosen_corpus import for_arithmetic
+
+_USUAL: dict[str, type[Model]] = {"left": AddAlpha, "right": AbsoluteDiscounting}
+_LATER = {Katz.name: " (step 4)"} | {
+    name: " (step 5)" for name, each in METHODS.items() if issubclass(each, KneserNey)
+}
+_SETTINGS = settings.declare(
+    left=settings.one_of(METHODS), right=settings.one_of(METHODS), weights=str
+)
+
+
+def two_methods() -> None:
+    corpus, counted = for_arithmetic()
+    with controls.row("methods"):
+        n = controls.n_slider("n", 3)
+        context = token_controls.context_field(corpus, n)
+        token_controls.seen_picker(corpus, n)
+        word_slot = st.container()
+    columns = st.columns(2, gap="medium")
+    predictions: dict[int, Prediction] = {}
+    chosen: list[type[Model]] = []
+    for side, (name, usual) in enumerate(_USUAL.items()):
+        with columns[side], controls.explained():
+            with controls.row(name):
+                method = controls.method(
+                    ("First method", "Second method")[side], name, usual, _LATER
+                )
+                changes = _parameters(method, corpus.options.alpha, ask=method not in chosen)
+                chosen.append(method)
+            model = corpora.model(corpus, n=n, smoothing=method.name, **changes)
+            predictions[side] = model.next(context)
+    if not predictions:
+        return
+    leading = predictions[max(predictions)]
+    with word_slot:
+        offer = token_controls.offer(leading, settings.get("word", ""))
+        token_controls.word_picker(offer)
+    word = offer.word
+    tokens = [row.token for row in leading.top(8)]
+    groups = {side: bars.groups(p, list(map(p.row, tokens))) for side, p in predictions.items()}
+    longest = (np.nan_to_num(p.probabilities).max() for p in predictions.values())
+    top = bars.round_top(max(longest))
+    shared = [n for n in leading.notes if all(n in p.notes for p in predictions.values())]
+    for side, prediction in predictions.items():
+        with columns[side]:
+            model = prediction.model
+            st.latex(model.formula)
+            if prediction.defined:
+                display.show(next_words.by_origin(prediction, groups[side], word, top))
+            notes = [note for note in prediction.notes if note not in shared] + model.notes
+            if not prediction.defined:
+                notes.append(next_words.UNDEFINED)
+            arithmetic = f"The arithmetic for {quoted(visible(word))}"
+            display.show(
+                markup.folded(arithmetic, _working(model, context, word)), markup.notes(notes)
+            )
+    convention = leading.model.convention
+    if convention.unknown and word not in corpus.counts.vocabulary:
+        shared.append(f"{quoted(visible(word))} was never counted, so it is scored as <unk>.")
+    display.show(
+        markup.notes(shared), markup.small(f"{counted} {leading.model.convention_in_words}")
+    )
+
+
+def _parameters(method: type[Model], usual_alpha: float, ask: bool) -> dict[str, object]:
+    """When both sides use one method, the left's control serves both."""
+    if method.parameter == "alpha":
+        alpha = controls.alpha_slider("alpha", usual_alpha) if ask else None
+        return {"alpha": alpha if ask else settings.get("alpha", usual_alpha)}
+    if method.parameter != "weights":
+        return {}
+    if ask:
+        label, empty = "Weights, highest order first", "Fitted; or 0.6 0.3 0.1"
+        controls.setting(st.text_input, label, "weights", "", placeholder=empty)
+    return {"weights": weights_in(settings.get("weights", ""))}
+
+
+def _working(model: Model, context: str, word: str) -> Html:
+    if not (steps := model.steps(context, word)):
+        return tag("p", f"{quoted(visible(word))} is not in V, so it gets 0.")
+    lines = [_step(model, step, word) for step in steps]
+    if model.gives_probabilities:
+        even = f"1 / {model.vocabulary_size:,} = {figures.figure(steps[0].lower, 4)}"
+        lines.insert(0, tag("li", tag("b", "Start evenly over V"), tag("div", even)))
+    estimates = list(map(markup.small, model.estimates))
+    origin = markup.folded("Where the discounts come from", *estimates) if estimates else ""
+    return markup.join([markup.small(model.explanation), tag("ol.recursion", *lines), origin])
+
+
+def _step(model: Model, step: Step, word: str) -> Html:
+    n, name = len(step.context) + 1, p_of(word, step.context, model.counts.tokenizer)
+    name = name if model.gives_probabilities else f"S{name[1:]}"
+    if math.isnan(step.value):
+        return tag("li", f"{name} = 0/0, which is undefined.")
+    own, weight, lower, value = (
+        figures.figure(number, 4) for number in (step.own, step.weight, step.lower, step.value)
+    )
+    kept = f"Its own share: {step.own_working} = {own}"
+    passed = f"Weight passed down: {step.weight_working} = {weight}"
+    if not step.total:
+        why, lines, arithmetic = "the context was never seen", [], f"{weight} × {lower}"
+    elif step.adds:
+        why, lines = f"{step.counted} {step.count:,}", [kept, passed]
+        arithmetic = f"{own} + {weight} × {lower}"
+    elif step.count:
+        why, lines, arithmetic = f"count {step.count:,}, so no backing off", [], step.own_working
+    else:
+        why, lines, arithmetic = "never seen, so back off", [passed], f"{weight} × {lower}"
+    return tag(
+        "li",
+        tag("b", f"{gram(n).capitalize()}: {why}"),
+        *(tag("div.small", line) for line in lines),
+        tag("div", f"{name} = {arithmetic} = ", tag("b", value)),
+    )
+
+
+PARTS = {
+    "methods": Part(
+        "Where the mass goes",
+        "smoothing",
+        two_methods,
+        (*settings.CORPUS, *settings.MODEL, *_SETTINGS),
+    ),
+}

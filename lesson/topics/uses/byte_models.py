@@ -1,0 +1,86 @@
+"""N-gram models of raw bytes. V is all 256, so they can pay for any text, and skip nothing."""
+
+import heapq
+import math
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+import numpy as np
+
+from lesson.counts.conventions import PRESETS
+from lesson.counts.counting import Counts
+from lesson.models.neural import NeuralModel
+from lesson.models.scoring import score
+from lesson.models.smoothing.model import Model
+from lesson.models.smoothing.modified_kneser_ney import ModifiedKneserNey
+from lesson.support.memo import cached_on_owner
+from lesson.text.ids import END, FIRST_WORD, START, Floats, Text, Vocabulary
+from lesson.text.tokens import Tokenizer
+
+_BYTES = Vocabulary(map(chr, range(256)))
+_IN_WORD = np.array([chr(byte).isalnum() or byte > 127 for byte in range(256)])
+_SEARCH = 300  # contexts to try, at most
+
+
+def _as_text(data: bytes) -> Text:
+    """One unbroken stretch, since cutting it into sentences would drop the spaces between."""
+    ids = np.empty(len(data) + 2, np.int32)
+    ids[1:-1] = np.frombuffer(data, np.uint8)
+    ids += FIRST_WORD
+    ids[0], ids[-1] = START, END
+    return Text(Tokenizer("bytes"), _BYTES, ids)
+
+
+def count_bytes(training: bytes) -> Counts:
+    return Counts(_as_text(training))
+
+
+@cached_on_owner()
+def byte_model(counts: Counts, n: int) -> Model:
+    return ModifiedKneserNey(counts, n, PRESETS["wiki"])  # no markers, and no <unk>
+
+
+def byte_bits(model: Model, data: bytes) -> Floats:
+    return -score(model, _as_text(data)).log10s / math.log10(2)
+
+
+def next_byte(model: Model, context: bytes) -> Floats:
+    return model.next(list(map(chr, context))).probabilities
+
+
+def next_words(model: Model, context: str, limit: int) -> list[tuple[str, float]]:
+    """The likeliest next words or marks, spelt a byte at a time, likeliest beginning first.
+
+    A word's probability is that of its bytes, and then of any byte that ends a word.
+    """
+    queue, found, tried = [(-1.0, b"", False)], list[tuple[str, float]](), 0
+    while queue and len(found) < limit:
+        negated, word, ended = heapq.heappop(queue)
+        if ended:
+            found.append((word.decode(errors="replace"), -negated))
+        elif (tried := tried + 1) <= _SEARCH:
+            after = negated * next_byte(model, context.encode() + word)
+            if word:
+                heapq.heappush(queue, (float(after[~_IN_WORD].sum()), word, True))
+            for byte in np.flatnonzero(_IN_WORD | (not word)).tolist():
+                is_mark = not _IN_WORD[byte] and byte != ord(" ")
+                heapq.heappush(queue, (float(after[byte]), word + bytes([byte]), is_mark))
+    return found
+
+
+class Word(NamedTuple):
+    text: str  # with the white space before it
+    ngram: float  # bits
+    neural: float
+
+
+def word_by_word(model: Model, neural: NeuralModel, sentence: str) -> list[Word]:
+    """What each model pays for each word. A neural token is charged to the word it begins in."""
+    words = list(re.finditer(r"\s*\S+|\s+", sentence))
+    starts, theirs = [word.start() for word in words], [0.0] * len(words)
+    for start, bits in zip(neural.starts(sentence), neural.bits(sentence), strict=True):
+        theirs[bisect_right(starts, start) - 1] += bits
+    offsets = [len(sentence[:start].encode()) for start in starts]
+    ours = np.add.reduceat(byte_bits(model, sentence.encode()), offsets).tolist()
+    return list(map(Word, (word[0] for word in words), ours, theirs))

@@ -1,1 +1,0 @@
-"""The page. It draws what the modules below it have worked out."""

@@ -1,1 +1,0 @@
-"""What a learner has chosen, answered and given. It draws nothing but a spinner."""
