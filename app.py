@@ -1,6 +1,6 @@
 import streamlit as st
 
 from lesson.page.hosting import Hosting
-from lesson.site.launcher import ingredients
+from lesson.site.launcher import app_arguments
 
-app = st.App(**ingredients(Hosting()))
+app = st.App(**app_arguments(Hosting()))

@@ -11,7 +11,7 @@ from lesson.models.options import Options
 
 
 def combine(corpora: Sequence[Corpus]) -> Corpus:
-    """The first corpus lends its options and its examples."""
+    """One corpus with the counts of all. Its options and examples are the first one's."""
     if len(corpora) == 1:
         return corpora[0]
     # The empty n-gram has a range in every part.
@@ -40,7 +40,7 @@ def read_together(
 
 
 def options_together(sources: Sequence[Source], changes: dict[str, Any]) -> list[Options]:
-    """Each is read with the same tokens: an index's, which are fixed, or else the first's."""
+    """Options that give every source the same tokens: an index's, or else the first source's."""
     tokenizer = next((source for source in sources if source.index), sources[0]).options.tokenizer
     shared = {
         "tokens": tokenizer.kind,

@@ -74,3 +74,11 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def read():
+    """Opens a page as a new learner, with no browser."""
+    from tests.reader import Reader
+
+    return lambda path="": Reader().open(path)

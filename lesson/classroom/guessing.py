@@ -14,7 +14,7 @@ MAX_WORDS = 15
 
 
 class Guesses(NamedTuple):
-    """The room's, for one word. None counts whatever is not one word of the corpus."""
+    """The room's guesses at one word. Any that is no word of the corpus counts under None."""
 
     votes: Counter[str | None]
     model: AddAlpha
@@ -25,7 +25,7 @@ class Guesses(NamedTuple):
 
 
 def words_to_guess(model: AddAlpha, sentence: str) -> list[str]:
-    """The first is given; the room guesses the rest."""
+    """The sentence's words. The first is given, and the room guesses the rest."""
     words = model.counts.tokenizer.tokens(sentence)
     if not 2 <= len(words) <= MAX_WORDS:
         raise LessonError(f"field guess: give 2 to {MAX_WORDS} words; this has {len(words)}.")
@@ -51,5 +51,5 @@ def guesses(model: AddAlpha, answers: Iterable[str]) -> Guesses:
 
 
 def factors(model: AddAlpha, words: Sequence[str]) -> list[float]:
-    """The n-gram's, for each word but the first."""
+    """The n-gram model's probability for each word but the first."""
     return score(model, words).probabilities[1 : len(words)].tolist()  # type: ignore[no-any-return]

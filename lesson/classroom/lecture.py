@@ -49,7 +49,7 @@ class Slide(Strict):
 
     @property
     def address_settings(self) -> dict[str, str]:
-        """As the page's address spells them."""
+        """The slide's settings, spelt as in the page's address."""
         return {name: spelt(value) for name, value in self.settings.items()}
 
 
@@ -82,7 +82,7 @@ def is_lecture(path: Path) -> bool:
 
 
 def read_lecture(path: Path, folders: Folders, check: Callable[[Slide], object]) -> Lecture:
-    """Or else every error in the file. `check` raises what only the page can know of a slide."""
+    """Read a lecture, or report every error in it. `check` tests each slide's part."""
     header = validated(_LectureFile, read_toml(path), path.name)
     lecture = Lecture(path, folders, header.title, [])
     problems: list[str] = []

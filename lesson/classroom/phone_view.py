@@ -19,7 +19,7 @@ class Prompt:
     html: str
     fields: Sequence[str] = ()  # a label for each thing to type or choose; none if nothing is asked
     choices: Sequence[tuple[str, str]] = ()  # each one's answer, and its HTML
-    problem: Callable[[str], str] = lambda answer: ""  # why it cannot be taken; it hints at no key
+    problem: Callable[[str], str] = lambda answer: ""  # why an answer cannot be read
     feedback: Callable[[str], str] = lambda answer: ""
     groups: Callable[[Sequence[str]], list[SameAnswer]] = lambda answers: []
 
@@ -34,7 +34,7 @@ def of_slide(heading: str, *texts: str) -> Prompt:
 
 
 def precision(key: Key) -> Html:
-    """What a number is marked on."""
+    """The precision that a number needs, in words."""
     return join(
         small(f"Give {'' if cell.is_count else 'a fraction, or '}{cell.precision}.")
         for cell in numbers_in(key)[:1]

@@ -14,7 +14,7 @@ from lesson.classroom.rooms import MAX_ANSWER, Refusal, Room, Rooms
 from lesson.page.hosting import base_path
 from lesson.pictures.markup import asset
 
-_WAIT = 25  # seconds; less than any proxy's patience
+_WAIT = 25  # seconds; less than the usual timeout of a proxy
 _MAX_BODY = 2_000
 _FRESH = {"Cache-Control": "no-store"}
 

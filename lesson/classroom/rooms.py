@@ -30,9 +30,9 @@ class Refusal(LessonError):
 
 @dataclass(eq=False)
 class Round:
-    """One asking of one question."""
+    """The answers to a question, from when it is asked until it is revealed."""
 
-    number: int  # among all the room's
+    number: int  # counted over all the room's questions
     prompt: Prompt
     answers: dict[str, tuple[int, str]] = field(default_factory=dict)  # by phone, with its serial
     revealed: bool = False
@@ -168,7 +168,7 @@ class Rooms:
             self._rooms.pop(room.code, None)
         return None if not room or room.ended else room
 
-    def steered_with(self, code: str, secret: str) -> Room | None:
+    def find_for_teacher(self, code: str, secret: str) -> Room | None:
         room = self.find(code)
         return (
             room if room and secrets.compare_digest(room.secret.encode(), secret.encode()) else None

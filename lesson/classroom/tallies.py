@@ -27,12 +27,12 @@ class SameAnswer(NamedTuple):
 
 @cached_on_owner(2_000)
 def graded_once(key: Key, answer: str) -> Grade:
-    """A phone's feedback and the teacher's tally both read this."""
+    """Grade an answer once, for both the phone's feedback and the teacher's tally."""
     return exam_grade(key, answer)
 
 
 def tally(key: Key, answers: Iterable[str]) -> list[SameAnswer]:
-    """The right answers first, then the commonest causes. An answer has its likeliest one."""
+    """Group answers by their likeliest cause: the right ones first, then the largest groups."""
     found: Counter[str] = Counter()
     for answer, times in Counter(answers).items():
         found[_label(key, answer)] += times

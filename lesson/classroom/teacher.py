@@ -20,7 +20,7 @@ _YEAR = 365 * 24 * 60 * 60
 
 @cache
 def teacher_key() -> str:
-    """It is kept in the user's own settings, so every replica and every restart has the same."""
+    """The secret in the teacher's link. It is kept on disk, so restarts and replicas share it."""
     if key := os.environ.get(VARIABLE, "").strip():
         return key
     path = Path(click.get_app_dir("ngram-lesson"), "teacher-key")

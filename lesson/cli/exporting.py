@@ -87,7 +87,9 @@ def export(
 
 
 def _write(contents: Mapping[Path | None, Iterable[str | bytes]], inputs: Sequence[Path]) -> None:
-    """None is standard output. No file is replaced until all of them are written whole."""
+    """Write files; a path of None is standard output. No file is replaced until all of them are
+    written whole.
+    """
     paths = list(filter(None, contents))
     for path in filter(Path.exists, paths):
         if any(path.samefile(each) for each in inputs if each.exists()):
@@ -112,7 +114,7 @@ def _write(contents: Mapping[Path | None, Iterable[str | bytes]], inputs: Sequen
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
-    """A file that takes the place of `path` if all goes well. click's does so even on failure."""
+    """A temporary file that replaces `path` on success. click's own would do so on failure too."""
     if path.exists() and not path.is_file():
         yield path  # a pipe or a device is written to, not replaced
         return

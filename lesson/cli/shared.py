@@ -74,7 +74,7 @@ def _folders(context: click.Context, option: click.Parameter, folder: Path | Non
 
 
 def expanded(context: click.Context, argument: click.Parameter, names: Iterable[str]) -> list[str]:
-    """With each pattern such as *.txt replaced by its files, which Windows' shells do not do."""
+    """Replace each pattern such as *.txt by its files, since Windows' shells do not."""
     return [
         found
         for name in names
@@ -120,7 +120,7 @@ def describe(model: Model, options: Options) -> str:
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no infinity, so at any depth that is null."""
+    """The value with every infinite number in it replaced by None, since JSON has no infinity."""
     if isinstance(value, dict):
         return {name: _finite(each) for name, each in value.items()}
     if isinstance(value, list):

@@ -37,7 +37,7 @@ def peek(file: Stamp) -> dict[str, Any]:
 
 
 def corpus_inputs(name: str, folders: Folders, folder: Path = Path()) -> list[Path]:
-    """Of a corpus by its name, or by its path from `folder`. No text is read, so it is quick."""
+    """The files of a corpus, given by name or by a path from `folder`. No text is read."""
     path = folders.corpus_files().get(name, folder / name)
     if stamp(path).saved and path.is_dir():
         return sorted(path.iterdir())

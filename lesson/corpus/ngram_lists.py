@@ -66,7 +66,7 @@ class Ngram(NamedTuple):
 
 
 def ngrams(corpus: Corpus, n: int) -> Rows[Ngram]:
-    """All those that the corpus holds, the commonest first."""
+    """All the n-grams that the corpus holds, the commonest first."""
     return ngrams_in(corpus.counts, corpus.model(n=n).convention, n)
 
 

@@ -40,7 +40,7 @@ class Source:
     bundled: bool = False  # found by name, so the page offers it too
 
     def for_generating(self) -> Source:
-        """Writing needs punctuation, and whole documents where the text marks them."""
+        """This source with punctuation kept, and with whole documents if the text marks them."""
         if self.index:
             return self
         marked = any(END_OF_TEXT in document.text for document in self.documents)
@@ -107,7 +107,7 @@ class Corpus:
 
     @property
     def example_to_score(self) -> str | None:
-        """The corpus's own sentence to score. A held-out part takes its place."""
+        """The corpus's example sentence to score, unless it has a held-out part."""
         return None if self.heldout else self.source.heldout
 
     @property

@@ -58,7 +58,7 @@ class Searchable(ABC):
         return found.positions().tolist()  # type: ignore[no-any-return]
 
     def find(self, text: str) -> Match:
-        """The text itself: only a model reads a word that the corpus lacks as `<unk>`."""
+        """The occurrences of exactly this text. An unknown word is not taken for `<unk>` here."""
         tokens = self.tokenizer.typed(text)
         if END_MARKER in tokens[:-1]:
             raise LessonError("No n-gram goes on past </s>.")
@@ -74,7 +74,7 @@ class Searchable(ABC):
     @property
     @abstractmethod
     def whole(self) -> Counts:
-        """All of it as one text in memory. An index refuses."""
+        """The counts as one text in memory. For an index, this raises a LessonError."""
 
     @cached_property
     def on_disk(self) -> bool:

@@ -38,7 +38,7 @@ class Found(NamedTuple):
 class Table:
     """Every different n-gram, sorted.
 
-    A n-gram is its first n-1 tokens, named by their row in the table before, and one more token.
+    An n-gram is its first n-1 tokens, named by their row in the table before, and one more token.
     In the table of single tokens, a token's row is its id.
     """
 
@@ -69,7 +69,7 @@ def _batches(length: int) -> Iterator[slice]:
 
 
 def _runs(first: NDArray[np.bool_]) -> Iterator[tuple[slice, Ints, slice]]:
-    """Each batch of rows, where in it the `first` ones are, and which they are among them all."""
+    """For each batch: its rows, the places in it where a run begins, and those runs' numbers."""
     done = 0
     for rows in _batches(len(first)):
         at = np.flatnonzero(first[rows])
@@ -156,7 +156,7 @@ class Tables:
         values: NDArray[Any],
         worth: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
     ) -> NDArray[Any]:
-        """Add up the worth of one value for each n-gram, by context. Counts add up to c(h)."""
+        """For each context, the sum of `worth(value)` over its n-grams. Counts sum to c(h)."""
         size = len(self.table(n - 1).keys) if n > 1 else 1
         keys, totals = self.table(n).keys, np.zeros(size, worth(values[:0]).dtype)
         for rows in _batches(len(keys)):
@@ -173,7 +173,7 @@ class Tables:
     def continuations(self, n: int, start: bool, end: bool) -> Ints:
         """For each n-gram, how many different tokens stand before it: Kneser-Ney's count.
 
-        Nothing stands before `<s>`, so a n-gram that begins with it keeps its plain count.
+        Nothing stands before `<s>`, so an n-gram that begins with it keeps its plain count.
         """
         # Exactly one occurrence of each different (n+1)-gram is the first of its range.
         first = self._shared_one_back() <= n

@@ -111,16 +111,16 @@ class Sampler:
         """Up to `count` tokens after those already `written`. One at a time gives the same text."""
         if not 0 <= count <= MAX_TOKENS - len(written):
             raise LessonError(f"A text may have at most {MAX_TOKENS:,} tokens; not {count:,}.")
-        vocabulary, dice = self.model.counts.vocabulary, random.Random(seed)
+        vocabulary, rng = self.model.counts.vocabulary, random.Random(seed)
         history = vocabulary.ids(self.history(prompt, written))
         for _ in written:
-            dice.random()
+            rng.random()
         tokens, orders = list[str](), list[int]()
         match, new_line = None, line_end(self.model.counts)
         may_end = bool(written) or not ends_with_stop(prompt)  # a finished prompt asks for more
         for _ in range(count):
             match = self._match(history, match)
-            token = _draw(*self._odds(history, match, may_end), dice.random())
+            token = _draw(*self._odds(history, match, may_end), rng.random())
             if token == END and not new_line:
                 return Generation(tokens, orders, ended=True)
             orders.append(match.length + 1)

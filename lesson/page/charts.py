@@ -1,4 +1,4 @@
-"""Charts that need not follow a drag. Each is specified once, and a move sends only data."""
+"""The Altair charts. Each one's specification is built once, so a rerun sends only data."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -59,7 +59,7 @@ def _finished(chart: Any, height: int) -> Spec:
 
 @cache
 def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = False) -> Spec:
-    """Fields: x, y, series, and text for the points that are marked. The second is dashed."""
+    """Two lines, the second dashed. Columns: x, y, series, and text for any marked point."""
     x = alt.X("x:O", title=x_title, axis=alt.Axis(labelAngle=0))
     if log_x:
         ticks = alt.Axis(values=[10.0**power for power in range(-5, 2)], format="~g")
@@ -95,7 +95,7 @@ def lines(names: tuple[str, str], x_title: str, y_title: str, log_x: bool = Fals
 
 @cache
 def heat_map(rows: int, row_title: str, column_title: str, colour: str) -> Spec:
-    """Fields: row, column, shade (0 to 1), text."""
+    """Columns: row, column, shade (0 to 1) and text."""
     # A column's label stands upright where it would not fit across.
     narrow = "bandwidth('x') < 9 * length(datum.label)"
     above = alt.Axis(
@@ -119,7 +119,7 @@ def heat_map(rows: int, row_title: str, column_title: str, colour: str) -> Spec:
 
 @cache
 def above_and_below(x_title: str, y_title: str) -> Spec:
-    """Fields: x, and y, which is the log₁₀ of some odds. Each side of 0 has its own colour."""
+    """Columns: x, and y, the log₁₀ of some odds. Each side of 0 has its own colour."""
     odds = (
         "abs(datum.value) < 5 ? format(pow(10, abs(datum.value)), ',') : '10^' + abs(datum.value)"
     )

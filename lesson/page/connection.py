@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from lesson.page import controls, display, internals, own_text, session, settings, storage
-from lesson.page.session import WHOLE_PAGE
+from lesson.page import controls, display, internals, own_text, settings, storage
 
 
 def _sent(event: str) -> Any:
@@ -25,11 +24,6 @@ def _set() -> None:
     settings.update(**valid)
 
 
-def _reconnected() -> None:
-    """Whatever was drawn while the connection was down never arrived."""
-    session.current().outdated.add(WHOLE_PAGE)
-
-
 def _exchange() -> None:
     own_text.finish()
     scripts = ("page", "controls", "texts", "storage")
@@ -38,9 +32,10 @@ def _exchange() -> None:
         data=storage.for_browser() | {"text": own_text.for_browser()},
         on_message_change=_receive,
         on_set_change=_set,
-        on_reconnected_change=_reconnected,
     )
 
 
 def connect() -> None:
     controls.fragment("connection", _exchange)
+    # Outside the fragment, because a new session ignores a message for an old one's fragment.
+    display.component("page/reconnect.js")(key="reconnect", on_reconnected_change=lambda: None)

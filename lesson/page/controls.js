@@ -1,4 +1,4 @@
-// Keeps each edit of a control until the server has heard it. A control that must show another
+// Keeps each edit of a control until the server has received it. A control that must show another
 // value is replaced (see controls.py), and a reload or a new session replaces them all.
 const pageIsIdle = () => {
   const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
@@ -44,7 +44,7 @@ if (!window.ngramControls) {
     if (control) record(control, target.value, target === document.activeElement);
   });
 
-  // Other controls share no event. But the server never changes one in place, so a change is an edit.
+  // The other controls fire no common event. The server never changes their value in place, so any change is the user's.
   const noticeEdits = () => {
     for (const control of allControls()) {
       const value = isText(control.field) ? undefined : valueOf(control);
@@ -88,7 +88,7 @@ if (!window.ngramControls) {
     subtree: true, childList: true, attributeFilter: ["aria-checked", "aria-expanded", "aria-valuetext", "data-selected"],
   });
 
-  // An edit has been heard once a run of its own session, which began after it, has ended.
+  // The server has received an edit once a run of its own session, which began after it, has ended.
   const app = document.querySelector(".stApp");
   new MutationObserver(() => {
     const sessions = new Set(allControls().map(({ session }) => session));
@@ -98,10 +98,9 @@ if (!window.ngramControls) {
     }
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
 
-  // Streamlit does not always send again what was lost with the connection. Any message does.
+  // What was sent before a cut may not have arrived.
   new MutationObserver(() => {
     for (const edit of edits.values()) edit.sent = false;
-    if (app.dataset.testConnectionState === "CONNECTED") setTimeout(() => ngramTab.send("reconnected", true), 100);
   }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
   // A phone may sleep before its field is left.

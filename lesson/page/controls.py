@@ -1,4 +1,4 @@
-"""Controls, which show the visit's values and report edits, and the fragments that hold them."""
+"""Controls, which show the session's values and report edits, and their fragments."""
 
 import functools
 import re
@@ -29,7 +29,7 @@ _serials = count()
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Bad input ends this block with its message; the controls around it stay."""
+    """Show a LessonError from this block as a message, and go on with the page."""
     try:
         yield
     except LessonError as error:
@@ -38,16 +38,16 @@ def explained() -> Iterator[None]:
 
 @contextmanager
 def drawing_of(name: str) -> Iterator[None]:
-    """Draw the page or a fragment, and then whatever else its changes have outdated."""
-    me = session.current()
-    if not me.being_drawn:
+    """Wraps the drawing of a fragment or the page. Afterwards, outdated fragments are redrawn."""
+    tab = session.current()
+    if not tab.being_drawn:
         memory.free_after_leaving()
     with session.noting_reads(name):
         yield
-    if not me.being_drawn:
+    if not tab.being_drawn:
         _restore_edits()
         settings.write_address()
-        internals.draw_again(None if WHOLE_PAGE in me.outdated else me.outdated)
+        internals.draw_again(None if WHOLE_PAGE in tab.outdated else tab.outdated)
 
 
 def fragment(key: str, draw: Callable[[], None]) -> None:
@@ -72,7 +72,7 @@ class _Control:
     choices: Sequence[str] = ()
 
     def restore(self, shown: str | int | bool) -> None:
-        """Take what the browser showed in an earlier visit: text, a tick or a choice's place."""
+        """Apply an edit from an earlier session: a text, a tick, or the index of a choice."""
         if type(shown) is int and 0 <= shown < len(self.choices):
             shown = self.choices[shown]
         if not self.choices or (shown in self.choices and shown != self.value):
@@ -89,7 +89,7 @@ class _Control:
 
 
 def _restore_edits() -> None:
-    """Edits that an earlier visit of this tab never heard, each as soon as its control is drawn."""
+    """Apply the edits that this tab's last session never received, once their controls exist."""
     if not (edits := session.get("unsent edits")):
         return
     # The browser knows a control by its CSS class.
@@ -110,18 +110,18 @@ def connected(
     would pass for an edit. No control is therefore ever updated: one that must show another value,
     or another `shape`, is replaced, and what the old one repeats is recognised as old.
     """
-    me, controls = session.current(), session.private("controls")
-    name = f"{me.page}-{name}"
+    tab, controls = session.current(), session.private("controls")
+    name = f"{tab.page}-{name}"
     shown: _Control | None = controls.get(name)
     if shown is None or (shown.value, shown.shape) != (value, shape):
-        key = f"{name}--of-{me.id}-{next(_serials)}"
+        key = f"{name}--of-{tab.id}-{next(_serials)}"
         shown = controls[name] = _Control(key, value, shape, edit)
     shown.edit, shown.choices = edit, choices
     return {"key": shown.key, "on_change": shown.listen}
 
 
 def button(label: str, action: Callable[[], object], **options: Any) -> None:
-    """A button that acts on all that the learner entered before pressing it."""
+    """A button that first applies every edit made before it was pressed, and then acts."""
 
     def pressed() -> None:
         for shown in list(session.private("controls").values()):
@@ -140,7 +140,7 @@ def pick(
     edit: Edit,
     **options: Any,
 ) -> None:
-    """One of some titled values; none, if `value` is not among them."""
+    """A control for choosing among `titles`. Nothing is selected if `value` is not one of them."""
     listed, title = list(titles.values()), titles.get(value)
     values = dict(zip(listed, titles, strict=True))
     kind = getattr(control, "func", control).__name__
@@ -199,7 +199,7 @@ def choice(
 
 
 def view(label: str, name: str, titles: Mapping[str, str], default: str = "") -> str:
-    """One of a few ways to look at a part; the first, unless another is the default."""
+    """A row of buttons that switches between views of a part. Returns the chosen view."""
     control = functools.partial(st.segmented_control, required=True, label_visibility="collapsed")
     return str(choice(label, name, default or next(iter(titles)), titles, control))
 
@@ -218,7 +218,7 @@ def n_slider(name: str, default: int, highest: int = 5) -> int:
 
 
 def stops(label: str, name: str, default: Value, titles: Mapping[Any, str]) -> Value:
-    """A slider with these stops. A link may bring a value between them, which becomes one."""
+    """A slider with these stops. If a link gives a value between two, it is added as a stop."""
     if (value := settings.get(name, default)) not in titles:
         titles = dict(sorted({**titles, value: plain(value)}.items()))
     return choice(label, name, default, titles, st.select_slider)  # type: ignore[no-any-return]
@@ -234,7 +234,7 @@ def row(name: str) -> Any:
 
 
 def drawer(title: str, name: str, expanded: bool = False) -> Any:
-    """Depth behind a click. Its contents cost nothing until it is `.open`."""
+    """A fold. Draw its contents only if it is `.open`, so that a closed one costs nothing."""
     return st.expander(title, expanded, key=f"drawer-{name}", on_change="rerun")
 
 

@@ -31,7 +31,7 @@ class NoText(LessonError):
 
 
 def look_for_files() -> None:
-    """Once for each whole run, so that a move of a slider touches no disk."""
+    """List the corpus files. Only a run of the whole page does this, so sliders read no disk."""
     found = session.current().hosting.folders.corpus_files()
     session.current().private["corpus files"] = {name: stamp(path) for name, path in found.items()}
 
@@ -65,7 +65,7 @@ def check_address() -> list[str]:
 
 
 def source(name: str) -> Source:
-    """A text that came in a link stands in for the learner's own, and does not replace it."""
+    """The corpus of that name. A link's text is shown in place of the learner's, which is kept."""
     if name in session.private("corpus files"):
         return _source(session.current().hosting, name, session.private("corpus files")[name])
     if text := settings.get("text"):
@@ -101,7 +101,7 @@ def _counted(source: Source, options: Options, hold_out: bool, use: str) -> Corp
 
 
 def bundled(name: str) -> Corpus:
-    """With its own options, whatever the learner has chosen."""
+    """A bundled corpus, counted with its own options and not with the learner's."""
     found = source(name)
     return replace(_counted(found, found.options, False, "example"), options=found.options)
 
@@ -114,7 +114,7 @@ def chosen(default: str) -> Corpus:
 
 
 def for_writing(default: str, combined: bool = True) -> Corpus:
-    """With punctuation and sentence ends, and together with any other corpora that are ticked."""
+    """The chosen corpus with punctuation and sentence ends, joined to any others ticked."""
     also = settings.get("also", "").split("/")
     wanted = dict.fromkeys([settings.get("corpus", default), *filter(names().__contains__, also)])
     sources = list(map(source, wanted))

@@ -57,7 +57,7 @@ def picker(default: str, then: Callable[[], None] = lambda: None) -> None:
 
 
 def loaded(read: Callable[[], Corpus]) -> Corpus | None:
-    """The corpus; or else why there is none, and what will mend that."""
+    """The corpus. If it cannot be read, this shows why and how to mend it, and returns None."""
     try:
         return read()
     except own_text.Fetching as waiting:
@@ -76,7 +76,7 @@ def loaded(read: Callable[[], Corpus]) -> Corpus | None:
 
 
 def removal_offers(notes: Sequence[str], name: str = "remove") -> None:
-    """One press to leave out what the notes on a reading suggest, and one to take that back."""
+    """Buttons to leave out what the notes suggest, such as time stamps, and to undo that."""
     asked = settings.get(name, ())
     for key, removal in REMOVALS.items():
         if offer(key) in notes and key not in asked:

@@ -1,4 +1,4 @@
-"""Count a text once for all who choose it: within the budget, and holding up nobody else."""
+"""Count a text for the page: once for all learners, within the memory budget, and in turn."""
 
 import sys
 import threading
@@ -12,17 +12,18 @@ from lesson.page import memory
 from lesson.support.memo import cached_on_owner
 
 _USUAL_TURN, _SHORT_TURN = sys.getswitchinterval(), 0.00005  # seconds
-# For jobs under 10 characters, under 100 and so on. None waits behind one ten times its size.
+# One queue for jobs under 10 characters, one for those under 100, and so on. A small job then never
+# waits behind a much larger one.
 _QUEUES = [threading.Lock() for _ in range(10)]
 _bookkeeping = threading.Lock()
 
 
 @contextmanager
 def in_turn(size: int = 10**6) -> Iterator[None]:
-    """One job of this many characters at a time, giving way at once to any other thread.
+    """Wait for other jobs of this size, and let the threads that serve pages interrupt this one.
 
-    A move sends dozens of messages, and would wait out Python's usual 5 ms turn for each.
-    Short turns cost a fifth more CPU, so they last only as long as the jobs.
+    Python normally switches threads every 5 ms, and a slider's move needs dozens of switches.
+    Switching more often costs a fifth more CPU, so it lasts only while a job is running.
     """
     try:
         with _QUEUES[min(len(str(size)), len(_QUEUES)) - 1]:
@@ -52,16 +53,20 @@ def _count(source: Source, reading: Options, hold_out: bool) -> Corpus:
         return source.read(reading, hold_out)
 
 
-_count_for_good = cached_on_owner(8)(_count)
+_count_and_keep = cached_on_owner(8)(_count)
 
 
 def counted(source: Source, reading: Options, hold_out: bool, use: str) -> Corpus:
-    """A learner holds one reading of a text for each `use`; the usual ones stay for everyone."""
+    """The counted corpus.
+
+    A bundled corpus with its usual options is kept for good. Any other counts are charged to the
+    memory budget, and replace those that this learner last had for the same `use`.
+    """
     slot = source.name, use
     usual = reading in (source.options.reading, source.for_generating().options.reading)
     if source.bundled and ((usual and not hold_out) or size_of(source) < _SMALL):
         memory.drop(slot)
-        return _count_for_good(source, reading, hold_out)
+        return _count_and_keep(source, reading, hold_out)
     size = size_of(source, reading.tokens == "bytes")
     tokens = size // 4 if reading.tokenizer.spaced else size
     count = partial(_count, source, reading, hold_out)

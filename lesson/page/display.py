@@ -24,7 +24,7 @@ def problem(message: object) -> None:
 
 
 def label(text: str) -> str:
-    """For the places that accept only Markdown. Plain text goes in a code span."""
+    """Text for a label, where Streamlit reads Markdown. Plain text is put in a code span."""
     if isinstance(text, Markdown):
         return text.replace("![", "!\u2060[")  # an image would be fetched from elsewhere
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
@@ -48,7 +48,7 @@ def component(*scripts: str) -> ComponentRenderer:
 
 @cache
 def _sheet(*names: str) -> str:
-    """On one line, which Streamlit is much quicker to tidy."""
+    """The style sheets on one line, which Streamlit processes much faster than many lines."""
     return f"<style>{' '.join(''.join(map(asset, names)).split())}</style>"
 
 

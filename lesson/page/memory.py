@@ -32,7 +32,7 @@ class _Held:
     making: threading.Lock = field(default_factory=threading.Lock)
 
 
-_everyones: WeakValueDictionary[Hashable, _Held] = WeakValueDictionary()
+_all_held: WeakValueDictionary[Hashable, _Held] = WeakValueDictionary()
 _lock = threading.RLock()
 
 
@@ -51,7 +51,7 @@ def hold(use: Hashable, key: Hashable, size: int, make: Callable[[], Value]) -> 
     if use in _by_use() and _by_use()[use].key != key:
         drop(use)
     with _lock:
-        held = _by_use()[use] = _everyones.setdefault(key, _Held(key))
+        held = _by_use()[use] = _all_held.setdefault(key, _Held(key))
     try:
         with held.making:
             if held.value is None:
@@ -65,17 +65,19 @@ def hold(use: Hashable, key: Hashable, size: int, make: Callable[[], Value]) -> 
 
 
 def _reserve(held: _Held, size: int) -> None:
-    me = session.current()
+    tab = session.current()
 
     def left_by(others: Iterable[_Held]) -> int:
-        return me.hosting.megabytes * 10**6 - sum(each.size for each in {*others} - {held})
+        return tab.hosting.megabytes * 10**6 - sum(each.size for each in {*others} - {held})
 
     with _lock:
-        if size > left_by(_everyones.values()):
+        if size > left_by(_all_held.values()):
             # What was counted for other pages can be counted again. The texts themselves stay.
-            elsewhere = [use for use, page in me.private["last used on"].items() if page != me.page]
+            elsewhere = [
+                use for use, page in tab.private["last used on"].items() if page != tab.page
+            ]
             drop(*(use for use in elsewhere if not str(use).startswith("text:")))
-        if size <= (free := left_by(_everyones.values())):
+        if size <= (free := left_by(_all_held.values())):
             held.size = size
             return
     needs = f"This needs about {size // 10**6 + 1:,} MB"
@@ -87,12 +89,12 @@ def _reserve(held: _Held, size: int) -> None:
         )
     raise LessonError(
         f"{needs}, and other learners' texts leave only {free // 10**6:,} MB of the server's "
-        f"{me.hosting.megabytes:,} MB free. {remedy}, or try again later."
+        f"{tab.hosting.megabytes:,} MB free. {remedy}, or try again later."
     )
 
 
 def reserve_for_models(corpus: Corpus) -> None:
-    """Any method but add-α needs far more than the counts."""
+    """Reserve more memory, because every method but add-α builds tables beside the counts."""
     size = STUDIED * (corpus.counts.word_count + 2 * corpus.counts.sentence_count)
     for held in list(_by_use().values()):
         if getattr(held.value, "counts", None) is corpus.counts and held.size < size:

@@ -75,7 +75,7 @@ def listing(slot: Slot = "own") -> Listing | None:
 
 
 def transfer(slot: Slot | None = None) -> Transfer | None:
-    """The latest to that slot, or else to any."""
+    """The latest transfer to that slot. With no slot, the latest to either."""
     session.get("transfer-changed")
     latest: Transfer | None = session.get(f"transfer:{slot or session.get('latest slot')}")
     return latest
@@ -148,7 +148,7 @@ def remove(slot: Slot = "own") -> None:
 
 
 def _drop(slot: Slot) -> None:
-    """The text in that slot, and all that was made from it."""
+    """Free the text in that slot, and everything that was counted from it."""
     memory.drop(f"text:{slot}", "writers")
     if slot == "own":
         counted_from_it = (OWN, "reading"), (OWN, "writing"), (OWN, "example"), "combined"
@@ -205,7 +205,7 @@ def _end(
 
 
 def finish() -> None:
-    """Take a text that has all arrived. If it cannot be counted, nothing changes."""
+    """If a whole text has arrived, start using it. If it cannot be counted, nothing changes."""
     latest, data = transfer(), memory.get(_ARRIVING)
     if not latest or latest.state != "receiving" or data is None or len(data) < latest.size:
         return
@@ -252,7 +252,11 @@ def _decoded(data: bytes, file: GivenFile) -> Document:
 
 
 def _adopt(latest: Transfer, new: Source) -> None:
-    """An edited corpus keeps its settings, and a text that a link waited for keeps the link's."""
+    """Make this the learner's text.
+
+    The settings are reset, unless the text is an edit of the current corpus or the page was opened
+    from a link that asks for the reader's own text.
+    """
     if latest.purpose == "edit":
         kept = {**(session.get("edited") or {}), **settings.chosen()}
     else:

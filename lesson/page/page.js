@@ -1,7 +1,7 @@
 if (!window.ngramPage) {
   window.ngramPage = true;
 
-  // A moved slider is not a place to go back to.
+  // Streamlit adds a history entry whenever the address changes, so Back would step through every move of a slider.
   const push = history.pushState.bind(history);
   history.pushState = (state, title, url) => {
     const samePage = new URL(url, location.href).pathname === location.pathname;
@@ -52,7 +52,7 @@ if (!window.ngramPage) {
     field.scrollLeft = field.scrollWidth;
   });
 
-  // The clipboard's own interface is missing on a classroom's plain HTTP address; this is not.
+  // navigator.clipboard does not exist on a classroom's plain HTTP address, so use execCommand.
   document.addEventListener("click", ({ target }) => {
     if (!target.matches?.("button.copy-it")) return;
     getSelection().selectAllChildren(target.previousElementSibling);
@@ -74,7 +74,7 @@ if (!window.ngramPage) {
     setTimeout(() => document.querySelector(".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click(), 100);
   });
 
-  // There its sections make a malformed list, which a screen reader does better to ignore.
+  // That drawer's markup is a malformed list, so hide the list from screen readers.
   new MutationObserver(() => {
     for (const each of document.querySelectorAll("[data-testid=stSidebarNav] :is(ul, li):not([role])")) each.role = "none";
   }).observe(document.body, { subtree: true, childList: true });

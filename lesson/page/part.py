@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 class Part(NamedTuple):
     title: str
-    page: str  # where it stands; empty for the lesson
+    page: str  # the page that has it; empty for the Lesson page
     draw: Callable[[], None]
-    settings: Sequence[str] = ()  # those that a link to it holds
+    settings: Sequence[str] = ()  # the settings that a link to it holds
     height: int = 1_000  # of an iframe whose host will not let it fit itself
-    texts: Callable[[], dict[str, str]] = dict  # typed in it; only Share puts them in a link
+    texts: Callable[[], dict[str, str]] = dict  # what was typed in it, for Share's links
     more_to_share: Callable[[], None] = lambda: None  # drawn at the end of Share

@@ -19,7 +19,7 @@ _STORED_CHARACTERS = 2_000
 
 
 class QuestionOnPage:
-    """`name` is the question's record. In an exam, a checked answer has been handed in."""
+    """`name` is where its answer is stored. In an exam, an answer is checked by handing it in."""
 
     def __init__(self, question: Question, name: str, in_exam: bool = False) -> None:
         self.question, self.name, self.in_exam = question, name, in_exam
@@ -35,7 +35,7 @@ class QuestionOnPage:
         return read or record.revealed
 
     def draw(self, number: int | None = None, same_corpus: bool = False) -> None:
-        """With its own check, hint and solution."""
+        """Draw the question, with buttons to check it and to see its hint and solution."""
         with self.frame(number, same_corpus):
             self.answer_field()
             self._button(

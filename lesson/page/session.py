@@ -26,7 +26,7 @@ class Session:
     page: str = ""
     hosting: Hosting = field(default_factory=Hosting)
     values: dict[Kind, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
-    # For each module that needs it, what it must remember and no fragment shows.
+    # What each module must remember between runs. Changing it redraws nothing.
     private: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
     being_drawn: list[str] = field(default_factory=list)  # fragments, the outermost first
     read_by: dict[str, set[Hashable]] = field(default_factory=dict)
@@ -55,34 +55,34 @@ def everything(kind: Kind) -> Mapping[str, Any]:
 
 
 def _read(what: Hashable) -> Session:
-    if (me := current()).being_drawn:
-        me.read_by[me.being_drawn[-1]].add(what)
-    return me
+    if (tab := current()).being_drawn:
+        tab.read_by[tab.being_drawn[-1]].add(what)
+    return tab
 
 
 def put(name: str, value: object, kind: Kind = "temporary") -> None:
     """None removes the value."""
-    me = current()
-    if value == me.values[kind].get(name):
+    tab = current()
+    if value == tab.values[kind].get(name):
         return
     if value is None:
-        del me.values[kind][name]
+        del tab.values[kind][name]
     else:
-        me.values[kind][name] = value
-    readers = {each for each, read in me.read_by.items() if kind in read or (kind, name) in read}
-    me.outdated |= readers.difference(me.being_drawn)
+        tab.values[kind][name] = value
+    readers = {each for each, read in tab.read_by.items() if kind in read or (kind, name) in read}
+    tab.outdated |= readers.difference(tab.being_drawn)
 
 
 @contextmanager
 def noting_reads(fragment: str) -> Iterator[None]:
-    me = current()
+    tab = current()
     if fragment == WHOLE_PAGE:
-        me.read_by.clear()
-        me.outdated.clear()
-    me.read_by[fragment] = set()
-    me.outdated.discard(fragment)
-    me.being_drawn.append(fragment)
+        tab.read_by.clear()
+        tab.outdated.clear()
+    tab.read_by[fragment] = set()
+    tab.outdated.discard(fragment)
+    tab.being_drawn.append(fragment)
     try:
         yield
     finally:
-        me.being_drawn.pop()
+        tab.being_drawn.pop()

@@ -22,7 +22,7 @@ SmallN = Annotated[int, Field(ge=1, le=5)]
 
 
 def _removals(text: str) -> tuple[str, ...]:
-    """Only those with names: a visitor's regular expression could keep the server busy."""
+    """Only named removals are allowed: a visitor's regular expression could hang the server."""
     if not {*text.split()} <= REMOVALS.keys():
         raise ValueError(f"It should be among {', '.join(REMOVALS)}")
     return tuple(text.split())
@@ -129,7 +129,7 @@ def update(**values: object) -> None:
 
 
 def update_privately(**values: str) -> None:
-    """These stay out of the address. The tab keeps them through a reload instead."""
+    """Change settings without putting them in the address. The tab keeps them through a reload."""
     session.private("not for the address").update(values)
     update(**values)
 
@@ -139,7 +139,11 @@ def clear(*names: str) -> None:
 
 
 def open_on(default_corpus: str) -> None:
-    """Until a corpus is chosen each page has its own, and each keeps the settings made for it."""
+    """Note this page's default corpus.
+
+    Until the learner chooses a corpus, pages have different defaults. The settings made for one
+    default are put aside while the other is shown.
+    """
     kept = session.private("default corpus")
     before, kept["name"] = kept.get("name", default_corpus), default_corpus
     if get("corpus"):
@@ -152,7 +156,7 @@ def open_on(default_corpus: str) -> None:
 
 
 def swap() -> None:
-    """On entering or leaving Present. The learner and the projector each keep their own."""
+    """Exchange the learner's settings for the projector's, on entering or leaving Present."""
     private = session.current().private
     other = private["swapped out"]
     private["swapped out"] = {"settings": chosen(), "default corpus": private["default corpus"]}

@@ -46,7 +46,7 @@ def _codes(name: str, part: Part, wanted: dict[str, str]) -> dict[str, str]:
 
 
 def folded(name: str, part: Part) -> markup.Html:
-    """For a figure, which has no settings and so needs no drawer."""
+    """Share as plain HTML, for a figure. It has no settings, so its links never change."""
     return markup.folded("Share", _listed(_codes(name, part, {})))
 
 

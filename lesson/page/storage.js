@@ -18,7 +18,7 @@ function noticeChanges() {
   tab.known = stored;
 }
 
-// From here on this tab's memory stands in, so that a dropped connection still loses nothing.
+// The browser refuses to store. Items are kept in this tab's memory instead, which outlasts a dropped connection.
 function block() {
   tab.blocked = true;
   tab.latest++;
@@ -35,7 +35,7 @@ function write(name, item) {
   }
 }
 
-// What only this tab knows. It is put aside under the address that a reload will open.
+// Edits and settings that are neither stored nor in the address. They go to sessionStorage, under the address that a reload will open.
 const unsaved = () => ({
   edits: { ...tab.arrival?.edits, ...ngramControls.unsent() },
   settings: { ...tab.arrival?.settings, ...tab.settings },

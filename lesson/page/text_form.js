@@ -7,7 +7,7 @@ const element = (name, properties = {}, ...children) => {
   return made;
 };
 
-// Those of the text that is being edited, which stay with it.
+// The held-out files of the text that is being edited. They are sent again with the edited text.
 async function storedHeldOutFiles(listing) {
   const stored = listing && (await window.ngramTexts.stored("own", listing.id));
   let end = 0;

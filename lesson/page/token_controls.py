@@ -23,7 +23,7 @@ def _seen(corpus: Corpus, n: int) -> dict[str, str]:
 
 
 def context_field(corpus: Corpus, n: int) -> str:
-    """It opens on as much of the corpus's own example as the model looks back on."""
+    """The context's field. Its default is the last n − 1 tokens of the corpus's own example."""
     tokenizer = corpus.counts.tokenizer
     usual = tokenizer.typeable(tokenizer.typed(corpus.source.context or "")[-max(1, n - 1) :])
     usual = usual or min(_seen(corpus, n), key=lambda typed: typed.startswith("<s>"), default="")

@@ -28,7 +28,7 @@ def round_top(value: float) -> float:
 
 
 def piece(kind: str, values: Sequence[float], top: float, *children: object) -> Html:
-    """A part of a bar, with its length at each stop. Its `kind` is what its colour means."""
+    """A part of a bar, with a length for each stop of the slider. `kind` chooses its colour."""
     widths = [f"width:{100 * min(value / top, 2):.3g}%" for value in values]
     return live(f"i.{kind}", *children, style=widths)
 

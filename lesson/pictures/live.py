@@ -27,7 +27,7 @@ def _gap(values: Sequence[str]) -> Html:
 
 
 def live(name: str, *children: object, **stops: Sequence[str]) -> Html:
-    """An element whose `text`, `style` or `title` has one value for each stop, of our own words."""
+    """An element with a `text`, `style` or `title` for each stop. Never pass it a user's text."""
     moving = {kind: values for kind, values in stops.items() if len(set(values)) > 1}
     first = {kind: _gap(v) if kind in moving else v[0] for kind, v in stops.items()}
     if moving:
@@ -36,7 +36,7 @@ def live(name: str, *children: object, **stops: Sequence[str]) -> Html:
 
 
 def only(shown: Sequence[object], name: str, *children: object) -> Html:
-    """An element that is there at some stops alone."""
+    """An element that is shown only at some of the slider's stops."""
     styles = ["" if each else "display:none" for each in shown]
     return live(name, *children, style=styles) if any(shown) else Html("")
 
@@ -47,7 +47,7 @@ def following(slider: str, labels: Sequence[str], *children: object) -> Html:
 
 
 def slider(label: str, labels: Sequence[str], first: int) -> Html:
-    """One that the server never hears of."""
+    """A slider that works in the browser alone."""
     stops = {"max": len(labels) - 1, "value": first, "data_labels": json.dumps(labels)}
     control = tag("input", type="range", aria_label=label, aria_valuetext=labels[first], **stops)
     return tag("label.slider", label, control, tag("b", labels[first]))

@@ -61,7 +61,7 @@ def folded(summary: str, *children: object) -> Html:
 
 
 def copyable(code: str) -> Html:
-    """With a button that page.js answers."""
+    """The code, with a Copy button that page.js handles."""
     return join(
         [tag("pre.copyable", tag("code", code)), tag("button.plain.copy-it", "Copy", type="button")]
     )

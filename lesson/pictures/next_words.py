@@ -66,7 +66,7 @@ def by_alpha(
 
 
 def _adding(label: str, typed: str, spaced: bool, place: int) -> Html:
-    """page.js types the token into the context's field, after whatever is there by then."""
+    """The “+” button. page.js adds its token to whatever the context's field holds by then."""
     name, gap = f"Add {label} to the context", " " if spaced else ""
     data = {"data_add": quote(typed), "data_gap": quote(gap), "data_focus": f"add{place}"}
     return tag("button.add", "+", type="button", aria_label=name, title=name, **data)

@@ -39,7 +39,8 @@ def wrong_answers(key: NumberKey, rarest: int = UNCOMMON) -> list[Slip]:
 
 def diagnose(key: NumberKey, typed: TypedNumber, exactly: bool = False) -> list[Cause]:
     """The likeliest first. `exactly` leaves out what gives the number only once it is rounded."""
-    # The more candidates, the more match by chance: a remote one needs a number too exact for that.
+    # With many possible causes, some match by chance. So an unlikely cause is named only if the
+    # number has enough figures to rule out chance.
     telling = typed.places is None or typed.figures >= (3 if key.from_elsewhere else 4)
     candidates = wrong_answers(key, REMOTE if telling else UNCOMMON)
     # No rounding that fits halves or doubles a number, and this is far quicker than `_fits`.
@@ -73,7 +74,7 @@ def _repeats(slip: Slip, other: Slip) -> bool:
 
 
 def _equal(number: Decimal, value: float) -> bool:
-    """But for the noise of floating point."""
+    """Whether they are equal, apart from floating-point noise."""
     return math.isclose(number, value, rel_tol=1e-13)
 
 
@@ -83,7 +84,8 @@ def _fits(key: NumberKey, typed: TypedNumber, value: float) -> bool:
     if typed.places <= 0 and typed.value in (0, 1):
         return _equal(typed.value, value)
     if typed.is_rounding_of(value):
-        # One figure, as in 0.2, is the rounding of too much, unless no more was asked for.
+        # Too many values round to one figure, such as 0.2, so it fits only if no more was asked
+        # for.
         return typed.figures > 1 or key.rounded(value) == typed.value
     # To three figures 1234.5 is written 1230, where the last zero claims nothing.
     return typed.places == 0 and key.rounded(value) == typed.value
@@ -100,7 +102,7 @@ def _is_cut_off(key: NumberKey, typed: TypedNumber) -> bool:
 
 
 def explanation(key: NumberKey, slip: Slip, number: TypedNumber) -> str:
-    """The cause, after the learner's own arithmetic unless the key happens to stand in it."""
+    """The slip's arithmetic and its cause. Arithmetic that would show the key is left out."""
     numerals = re.findall(r"\d[\d,]*(?:\.\d+)?", slip.arithmetic)
     if not slip.arithmetic or any(key.accepts(float(n.replace(",", ""))) for n in numerals):
         return slip.cause

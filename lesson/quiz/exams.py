@@ -64,13 +64,13 @@ class Exam(NamedTuple):
 
     def paper(self) -> list[tuple[str, int]]:
         """Topics and seeds, in teaching order. No topic has a second turn before all had one."""
-        dice = Random(f"exam {self.name}")
+        rng = Random(f"exam {self.name}")
         if not self.convention:
-            chosen = dice.sample(MIXED, self.length)
-            return [(topic, dice.randrange(1, 10**6)) for topic in MIXED if topic in chosen]
-        order = dice.sample(sorted(self.topics), len(self.topics))
+            chosen = rng.sample(MIXED, self.length)
+            return [(topic, rng.randrange(1, 10**6)) for topic in MIXED if topic in chosen]
+        order = rng.sample(sorted(self.topics), len(self.topics))
         turns = (order * self.length)[: self.length]
-        first = {topic: dice.randrange(1, 10**6) for topic in order}
+        first = {topic: rng.randrange(1, 10**6) for topic in order}
         most = {CONCEPTS: len(load_quiz(CONCEPTS).questions)}
         return [
             (topic, first[topic] + turn)

@@ -30,7 +30,7 @@ _READINGS: dict[str, dict[str, object]] = {
 
 @contextmanager
 def _without_field_names() -> Iterator[None]:
-    """The solvers speak to the author of a quiz file; here there is no file."""
+    """Remove the names of a quiz file's fields from errors, since a learner has no such file."""
     try:
         yield
     except LessonError as error:
@@ -45,7 +45,7 @@ def _working(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> 
 
 
 def homework_key(corpus: Corpus, asks: Asks, context: str, word: str, text: str) -> NumberKey:
-    """The key, knowing also what other ways of reading the corpus, and of smoothing, would give."""
+    """The key, together with what other ways of reading and smoothing the corpus would give."""
     options, ours = corpus.options, _working(corpus, asks, context, word, text)
     slips = []
     others = dict(_READINGS) if options.tokens == "words" else {}

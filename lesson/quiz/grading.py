@@ -101,7 +101,7 @@ def _grade_number(key: NumberKey, answer: str, final: bool) -> Grade:
 def _is_cut_short(key: NumberKey, typed: TypedNumber) -> bool:
     if typed.places is None or not math.isfinite(key.value):
         return False
-    # "Certain" is a claim of its own, not a rounding of a probability.
+    # An answer of 1 claims certainty, so it is not taken for a probability cut short.
     if typed.places <= 0 and typed.value == 1 and key.value < 1:
         return False
     # Its figures must be the key's first ones: 0.0625 shortens to 0.06, but not to 0.1 or 0.0.

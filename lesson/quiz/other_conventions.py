@@ -69,7 +69,7 @@ def _free_switches(work: Factors, n: int) -> tuple[str, ...]:
 
 
 def right_elsewhere(work: Working | None, rarest: int) -> Iterator[Slip]:
-    """These are no mistakes, so no question need avoid them."""
+    """The answers under other conventions. They are no mistakes, so they spoil no question."""
     if isinstance(work, Tally):
         yield from _by_convention(work.convention, work.redo)
     elif isinstance(work, Factors):

@@ -80,15 +80,15 @@ def next_topic(records: Records, current: str) -> str:
     return min(rested, key=lambda t: (known[t].state != "missed", min(known[t].streak, MASTERY)))
 
 
-def next_seed(records: Records, topic: str, dice: Random) -> int:
-    """A new seed. Concepts are a fixed list: missed ones return, then come those not yet seen."""
-    fresh = dice.randrange(1, 10**6)
+def next_seed(records: Records, topic: str, rng: Random) -> int:
+    """The next question's seed. Of the fixed concept questions, missed ones come first."""
+    fresh = rng.randrange(1, 10**6)
     if topic != CONCEPTS:
         return fresh
     size = len(load_quiz(CONCEPTS).questions)
     history = [(int(s) % size, r) for t, s, r in outcomes(records) if t == topic and s.isdecimal()]
     right = {place: record.first_right for place, record in history}
-    places = sorted(dice.sample(range(size), size), key=lambda place: right.get(place, 0.5))
+    places = sorted(rng.sample(range(size), size), key=lambda place: right.get(place, 0.5))
     just_asked = [place for place, _ in history[-1:]]
     return fresh * size + next((place for place in places if place not in just_asked), 0)
 

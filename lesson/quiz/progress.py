@@ -30,7 +30,9 @@ class Record(Versioned):
         return self.model_copy(update={"answer": answer, "checked": False, "tried": tried})
 
     def answered(self, grade: Grade) -> Record:
-        """A blank that is handed in is no attempt, and nor is checking the same answer twice."""
+        """The record after a check. A blank is no attempt, and nor is the same answer checked
+        again.
+        """
         changes: dict[str, object] = {"checked": True}
         if grade.verdict != "retry" and not (self.checked or self.is_blank):
             right = grade.verdict == "correct"

@@ -108,7 +108,7 @@ def _occurrences(model: Model, tokens: Sequence[str]) -> int:
 
 def _in_one_fraction(work: Factors, ratio: Ratio) -> Slips:
     def with_counts(c: int, H: int, id: str, cause: str, rarity: int = COMMON) -> Slips:
-        """As they stand, and smoothed."""
+        """The slip of using these counts, both with smoothing and without."""
         for parts in [(c, H), _smoothed(ratio, c, H)] if ratio.alpha else [(c, H)]:
             yield from _from(work, [parts], id, cause, rarity)
 
@@ -181,7 +181,7 @@ def _in_smoothing(work: Factors, a: float) -> Slips:
     V = work.ratios[0].vocabulary_size
 
     def adding(top: float, bottom: float, id: str, cause: str, rarity: int = COMMON) -> Slips:
-        """To c and H, in place of a and a × V."""
+        """The slip of adding `top` to c and `bottom` to H, in place of a and a × V."""
         parts = [(ratio.count + top, ratio.context_count + bottom) for ratio in work.ratios]
         return _from(work, parts, id, cause, rarity)
 
@@ -276,7 +276,9 @@ def _misread(
     rows, unigrams = table.bigrams, table.unigrams
 
     def reading(id: str, cause: str, **numbers: Callable[[str, str], int]) -> Slips:
-        """Each of `numbers` is a field of a ratio, as it is misread for a context and a word."""
+        """The slip of misreading the table. Each of `numbers` gives a wrong value for a Ratio's
+        field.
+        """
         with suppress(KeyError):  # the table lacks the number that this slip would read
             values = []
             for ratio in ratios:

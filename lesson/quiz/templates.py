@@ -23,16 +23,16 @@ _TRIES = 300
 
 @dataclass
 class Draft:
-    """The dice and the corpus of one try. A template sets `options` as it goes."""
+    """One try at making a question: its random numbers, its corpus and its options so far."""
 
-    dice: Random
+    rng: Random
     own: Corpus | None
     options: dict[str, Any]
     convention_is_set: bool = False
 
     @cached_property
     def corpus(self) -> Corpus:
-        return sample_of(self.own, self.dice) if self.own else fresh_corpus(self.dice)
+        return sample_of(self.own, self.rng) if self.own else fresh_corpus(self.rng)
 
     @cached_property
     def sentences(self) -> list[list[str]]:
@@ -55,7 +55,7 @@ class Draft:
         runs = [s[at : at + length] for s in padded for at in range(len(s) - length + 1)]
         if not runs:
             raise LessonError("Its sentences are too short.")
-        return self.dice.choice(runs)
+        return self.rng.choice(runs)
 
     def sentence(self) -> str:
         """Three or four tokens: one sentence's opening, joined at a word to another's ending."""
@@ -67,7 +67,7 @@ class Draft:
             if word in second
         ]
         short = [tokens for tokens in spliced if 3 <= len(tokens) <= 4]
-        return self.typed(self.dice.choice(short) if short else self.run(3, markers=False))
+        return self.typed(self.rng.choice(short) if short else self.run(3, markers=False))
 
     def typed(self, tokens: list[str]) -> str:
         return self.corpus.counts.tokenizer.typeable(tokens)
@@ -94,22 +94,22 @@ def topic(title: str) -> Callable[[Callable[[Draft], schema.Spec]], Topic]:
 
 @topic("Counting n-grams")
 def counting(d: Draft) -> schema.Spec:
-    d.options["n"] = d.dice.choice([2, 2, 3])
-    context = d.dice.choice([None, None, d.typed(d.run(2)[:1])])
-    return schema.Count(context=context, distinct=d.dice.random() < 0.4)
+    d.options["n"] = d.rng.choice([2, 2, 3])
+    context = d.rng.choice([None, None, d.typed(d.run(2)[:1])])
+    return schema.Count(context=context, distinct=d.rng.random() < 0.4)
 
 
 @topic("Conditional probability")
 def conditional(d: Draft) -> schema.Spec:
-    d.options["n"], length = d.dice.choice([(2, 2), (2, 2), (2, 3), (3, 3)])
+    d.options["n"], length = d.rng.choice([(2, 2), (2, 2), (2, 3), (3, 3)])
     return schema.Conditional(**d.asking(d.run(length)))
 
 
 @topic("Add-α smoothing")
 def add_alpha(d: Draft) -> schema.Spec:
-    d.options["alpha"] = d.dice.choice([1, 1, 0.5, 0.1, 2])
+    d.options["alpha"] = d.rng.choice([1, 1, 0.5, 0.1, 2])
     context, word = d.run(2)
-    return schema.Conditional(**d.asking([context, d.dice.choice([word, d.dice.choice(d.words)])]))
+    return schema.Conditional(**d.asking([context, d.rng.choice([word, d.rng.choice(d.words)])]))
 
 
 @topic("The likeliest next word")
@@ -121,36 +121,36 @@ def likeliest(d: Draft) -> schema.Spec:
     followers = list(d.corpus.counts.followers(context, end=end))
     if not 2 <= len(followers) <= 5:
         raise LessonError("No word in it has between two and five different followers.")
-    choices = sorted({*followers, *(["</s>"] if end else []), *d.dice.choices(d.words, k=2)})
+    choices = sorted({*followers, *(["</s>"] if end else []), *d.rng.choices(d.words, k=2)})
     typed = [d.typed([token]) for token in choices]
     return schema.Likeliest(context=context, choices=typed, accept_ties=True)
 
 
 @topic("The probability of a sentence")
 def sentence_probability(d: Draft) -> schema.Spec:
-    d.options["alpha"] = d.dice.choice([0, 0, 1])
+    d.options["alpha"] = d.rng.choice([0, 0, 1])
     return schema.SentenceProbability(text=d.sentence())
 
 
 @topic("Perplexity from a corpus")
 def perplexity(d: Draft) -> schema.Spec:
-    d.options["alpha"] = d.dice.choice([0, 1])
+    d.options["alpha"] = d.rng.choice([0, 1])
     return schema.Perplexity(text=d.sentence())
 
 
 @topic("Perplexity from probabilities")
 def given_perplexity(d: Draft) -> schema.Spec:
     tidy = [0.5, 0.4, 0.25, 0.2, 0.125, 0.1, 0.05, 0.8, 0.02]
-    return schema.GivenProbabilities(probabilities=d.dice.choices(tidy, k=d.dice.randint(2, 5)))
+    return schema.GivenProbabilities(probabilities=d.rng.choices(tidy, k=d.rng.randint(2, 5)))
 
 
 @topic("A row of the bigram table")
 def table_row(d: Draft) -> schema.Spec:
-    d.options["alpha"] = d.dice.choice([0, 1])
+    d.options["alpha"] = d.rng.choice([0, 1])
     context = d.typed(d.run(2)[:1])
     seen = list(d.corpus.counts.followers(context, end=False))[:2]
     others = [word for word in d.words if word not in seen]
-    words = sorted(seen + d.dice.sample(others, min(len(others), 4 - len(seen))))
+    words = sorted(seen + d.rng.sample(others, min(len(others), 4 - len(seen))))
     if len(words) < 2 or not seen:
         raise LessonError("It has too few different words.")
     return schema.TableRow(context=context, words=[d.typed([word]) for word in words])
@@ -158,15 +158,15 @@ def table_row(d: Draft) -> schema.Spec:
 
 @topic("How many n-grams are possible")
 def possible(d: Draft) -> schema.Spec:
-    sizes = [d.dice.randint(5, 30), 10 * d.dice.randint(4, 50), 1000 * d.dice.randint(1, 60)]
-    size = d.dice.choice(sizes)
-    return schema.Possible(vocabulary_size=size, n=d.dice.randint(2, 4 if size < 100 else 3))
+    sizes = [d.rng.randint(5, 30), 10 * d.rng.randint(4, 50), 1000 * d.rng.randint(1, 60)]
+    size = d.rng.choice(sizes)
+    return schema.Possible(vocabulary_size=size, n=d.rng.randint(2, 4 if size < 100 else 3))
 
 
 @topic("Interpolation")
 def interpolation(d: Draft) -> schema.Spec:
     tidy = [[0.7, 0.3], [0.8, 0.2], [0.6, 0.4], [0.9, 0.1], [0.5, 0.3, 0.2], [0.6, 0.3, 0.1]]
-    weights = d.dice.choice(tidy)
+    weights = d.rng.choice(tidy)
     if d.options["convention"] == "open":  # the same counts, without the <unk> that would get 0
         d.options["convention"] = "textbook"
     return schema.Interpolated(**d.asking(d.run(len(weights))), weights=weights)
@@ -177,7 +177,7 @@ def stupid_backoff(d: Draft) -> schema.Spec:
     d.options["n"] = 3
     *context, _ = d.run(3)
     followers = list(d.corpus.counts.followers(d.typed(context[1:]), end=False))
-    return schema.BackedOff(**d.asking([*context, d.dice.choice(followers * 4 + d.words)]))
+    return schema.BackedOff(**d.asking([*context, d.rng.choice(followers * 4 + d.words)]))
 
 
 @topic("Kneser-Ney continuation probability")
@@ -188,22 +188,22 @@ def continuation(d: Draft) -> schema.Spec:
 @topic("Kneser-Ney probability")
 def kneser_ney(d: Draft) -> schema.Spec:
     context, seen = d.run(2)
-    word = d.dice.choice([seen, seen, d.run(2)[1]])
-    return schema.KneserNey(**d.asking([context, word]), discount=d.dice.choice([0.75, 0.75, 0.5]))
+    word = d.rng.choice([seen, seen, d.run(2)[1]])
+    return schema.KneserNey(**d.asking([context, word]), discount=d.rng.choice([0.75, 0.75, 0.5]))
 
 
 @topic("The longest matching suffix")
 def longest_suffix(d: Draft) -> schema.Spec:
-    opening = d.run(d.dice.randint(1, 2), markers=False)
-    return schema.LongestSuffix(context=d.typed(opening + d.run(d.dice.randint(2, 4), False)))
+    opening = d.run(d.rng.randint(1, 2), markers=False)
+    return schema.LongestSuffix(context=d.typed(opening + d.run(d.rng.randint(2, 4), False)))
 
 
 @topic("Good-Turing")
 def good_turing(d: Draft) -> schema.Spec:
-    falling = [d.dice.randint(2, 5)]
-    for _ in range(d.dice.randint(2, 3)):
-        falling.insert(0, 2 * falling[0] + d.dice.randint(1, 2 * falling[0]))
-    return schema.GoodTuring(counts_of_counts=falling, count=d.dice.randrange(len(falling)))
+    falling = [d.rng.randint(2, 5)]
+    for _ in range(d.rng.randint(2, 3)):
+        falling.insert(0, 2 * falling[0] + d.rng.randint(1, 2 * falling[0]))
+    return schema.GoodTuring(counts_of_counts=falling, count=d.rng.randrange(len(falling)))
 
 
 def generate(
@@ -212,11 +212,11 @@ def generate(
     """The same arguments always give the same question. With no convention, one is drawn."""
     if name not in TOPICS:
         raise LessonError(f"{quoted(name)} is not a topic. Use one of: {', '.join(TOPICS)}.")
-    dice = Random(f"{name} {seed}")
+    rng = Random(f"{name} {seed}")
     own = own and replace(own, counts=own.counts.whole)  # an index refuses here, and says why
     for _ in range(_TRIES):
-        chosen = convention or dice.choice(["wiki", "exam", "textbook", "textbook"])
-        draft = Draft(dice, own, {"convention": chosen, "n": 2, "alpha": 0}, bool(convention))
+        chosen = convention or rng.choice(["wiki", "exam", "textbook", "textbook"])
+        draft = Draft(rng, own, {"convention": chosen, "n": 2, "alpha": 0}, bool(convention))
         try:
             spec, corpus = TOPICS[name].draft(draft), None
             if isinstance(spec, schema.OnCorpus):
@@ -265,29 +265,29 @@ def _corpus(lines: list[str], reading: Options) -> Corpus:
     return Source("practice", [Document("", "\n".join(lines))], options=reading).read()
 
 
-def fresh_corpus(dice: Random) -> Corpus:
-    """Few choices for each slot, so that words and pairs of words recur."""
-    who, does, what, where = (slot.split("|") for slot in dice.choice(_THEMES).split("; "))
-    slots = [dice.sample(who, 2), dice.sample(does, 2), dice.sample(what, 3), ["", "", *where]]
+def fresh_corpus(rng: Random) -> Corpus:
+    """A made-up corpus. It draws on few words, so that words and pairs of words recur."""
+    who, does, what, where = (slot.split("|") for slot in rng.choice(_THEMES).split("; "))
+    slots = [rng.sample(who, 2), rng.sample(does, 2), rng.sample(what, 3), ["", "", *where]]
     lines: dict[str, None] = {}
-    for _ in range(dice.choice([4, 5])):
-        while (line := " ".join(map(dice.choice, slots)).strip()) in lines:
+    for _ in range(rng.choice([4, 5])):
+        while (line := " ".join(map(rng.choice, slots)).strip()) in lines:
             pass
         lines[line] = None
     return _corpus(list(lines), Options(split="lines"))
 
 
-def sample_of(corpus: Corpus, dice: Random) -> Corpus:
+def sample_of(corpus: Corpus, rng: Random) -> Corpus:
     """A small corpus whole; of a larger one, five fragments around one token."""
     counts = corpus.counts.whole
     if counts.word_count <= HAND_TOKENS:
         return corpus
-    while (token := int(counts.tokens[dice.randrange(len(counts.tokens))])) < FIRST_WORD - 1:
+    while (token := int(counts.tokens[rng.randrange(len(counts.tokens))])) < FIRST_WORD - 1:
         pass
     match = counts.match([token])
-    rows = dice.sample(range(match.low, match.high), min(5, match.count))
+    rows = rng.sample(range(match.low, match.high), min(5, match.count))
     places = [
-        place_at(counts.text, int(counts.suffixes[row]), 1, dice.choice([2, 3])) for row in rows
+        place_at(counts.text, int(counts.suffixes[row]), 1, rng.choice([2, 3])) for row in rows
     ]
     lines = [counts.tokenizer.prose([*p.before, *p.found, *p.after]) for p in places]
     return _corpus(lines, corpus.options.reading.changed(split="lines"))

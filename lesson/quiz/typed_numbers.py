@@ -88,7 +88,7 @@ class TypedNumber:
 
     @property
     def shown(self) -> Decimal:
-        """As it is echoed: the endless result of some arithmetic stops at six figures."""
+        """The number as it is shown back to the learner. A long result stops at six figures."""
         if self.places is not None:
             return self.value
         short = self.value.normalize()

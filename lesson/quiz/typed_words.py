@@ -89,7 +89,7 @@ def _same_words(words: list[str], right: list[str]) -> bool:
 
 
 def _cores(words: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """The answer with less and less of its wrapping, and whether an article came off."""
+    """The answer with more and more filler words removed, and whether an article was among them."""
     for start, word in enumerate(words):
         had_article = start > 0 and words[start - 1] in _ARTICLES
         yield words[start:], had_article

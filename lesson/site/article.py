@@ -28,7 +28,7 @@ def code_of(*functions: str) -> Html:
 
 @cache
 def _blocks(name: str) -> list[str]:
-    """Markdown and places, by turns."""
+    """The article, cut into stretches of Markdown and the comments that place parts."""
     text = asset(f"topics/{'basics' if name == 'lesson' else name}/{name}.md")
     text = re.sub(r"\{\{(\w+)\}\}", lambda figure: prose_figures()[figure[1]], text)
     return re.split(r"((?:^<!-- .+ -->\s*)+)", text, flags=re.MULTILINE)
@@ -50,7 +50,7 @@ def article(name: str) -> None:
 
 
 def _interactive(page: str, kind: str, part: str = "") -> bool:
-    """Returns whether the page can go on."""
+    """Draw what a comment in the article places. Returns False if the page must stop there."""
     if kind == "corpus":
         return catalogue.corpus_bar(page)
     for each in [part] if part else [f"quiz-{quiz}" for quiz in quiz_part.on_lesson_page()]:

@@ -51,7 +51,7 @@ def server_config(host: str, port: int | None, public_url: str | None) -> dict[s
     return config
 
 
-def ingredients(hosting: Hosting, open_browser: bool = False) -> dict[str, Any]:
+def app_arguments(hosting: Hosting, open_browser: bool = False) -> dict[str, Any]:
     """The arguments of `st.App`, for both ways of starting."""
     internals.forbid_address_lookups()
     if (
@@ -71,7 +71,8 @@ def ingredients(hosting: Hosting, open_browser: bool = False) -> dict[str, Any]:
         # Load these now, or a class that arrives together would load them once for each learner.
         import_module("pandas")
         find(TOY)  # reading any file loads chardet's tables
-        # Setting the libraries' objects aside makes every later garbage collection short.
+        # The garbage collector then skips the libraries' objects, which makes every collection
+        # short.
         gc.freeze()
         link = _announce(hosting)
         if open_browser:
@@ -105,7 +106,7 @@ def launch(hosting: Hosting, host: str, port: int | None, open_browser: bool) ->
     if hosting.is_shared(host):
         teacher_key()  # a key that cannot be kept is refused before the server starts
     sys.argv = [str(ROOT / "app.py")]  # Streamlit looks for .streamlit/config.toml beside this
-    st.App(**ingredients(hosting, open_browser)).run(config=config)
+    st.App(**app_arguments(hosting, open_browser)).run(config=config)
 
 
 @cache

@@ -48,16 +48,16 @@ def run(hosting: Hosting) -> None:
         ],
         "For teachers": [st.Page(lambda: present(home), title="Present", url_path="present")],
     }
-    page, me = st.navigation(pages, position="top"), session.current()
+    page, tab = st.navigation(pages, position="top"), session.current()
     corpora.look_for_files()
-    if not me.page:
+    if not tab.page:
         session.put("arrival", settings.read_address() + corpora.check_address())
-    elif me.page != (page.url_path or "lesson"):
+    elif tab.page != (page.url_path or "lesson"):
         session.put("arrival", None)
         session.put("presenting", None)
-        if "present" in (me.page, page.url_path):
+        if "present" in (tab.page, page.url_path):
             settings.swap()
-    me.page = page.url_path or "lesson"
+    tab.page = page.url_path or "lesson"
     with controls.drawing_of(WHOLE_PAGE):
         display.style("pictures/pictures.css", "page/page.css")
         with st.container(key="arrival"):

@@ -14,7 +14,7 @@ class LessonError(ValueError):
 
 
 def check_format(found: object, newest: int, name: str) -> None:
-    """A file from a later release is refused as such, and not key by key."""
+    """Refuse a file from a later release with one clear message, before its keys are checked."""
     if isinstance(found, int) and found > newest:
         raise LessonError(
             f"{name} has format {found}, and this release reads formats up to {newest}. "

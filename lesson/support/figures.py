@@ -11,7 +11,7 @@ _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def decimal(value: Number | Decimal) -> Decimal:
-    """Fifteen figures: all that a float holds, without its noise. Whole numbers stay exact."""
+    """The number to fifteen figures, which drops a float's rounding noise. Integers stay exact."""
     return Decimal(value) if isinstance(value, int | Decimal) else Decimal(f"{float(value):.15g}")
 
 

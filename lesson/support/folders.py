@@ -23,7 +23,7 @@ class Folders:
     column: str | None = None  # of those that are tables
 
     def corpus_files(self) -> dict[str, Path]:
-        """By name. A corpus file stands for the text of the same name."""
+        """Each corpus's path by its name. A corpus file is listed in place of its text."""
         ours = _files_in(ROOT / "corpora", ".txt", ".toml")
         found = _with_theirs(ours, _files_in(self.corpora, ".txt", ".toml").values(), OWN)
         return _with_theirs(found, self.others, OWN)
@@ -61,7 +61,7 @@ def _listed(folder: Path, changed: int) -> list[Path]:
 
 
 def _with_theirs(ours: dict[str, Path], theirs: Collection[Path], *taken: str) -> dict[str, Path]:
-    """One of theirs that has a name of ours becomes `my-NAME`, so that neither is lost."""
+    """Our files and the teacher's. If a name is in both, the teacher's becomes `my-NAME`."""
     found = dict(ours)
     for path in theirs:
         name = stem(path)

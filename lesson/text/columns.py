@@ -65,7 +65,7 @@ def _names_a_text(row: list[str]) -> bool:
 
 
 def _is_header(row: list[str], below: Sequence[list[str]], wanted: str | None) -> bool:
-    """Only if that is certain: it names the text, or has a word above a column of numbers."""
+    """Whether a row is surely a header: it names the text, or has a word above numbers."""
     cells = [cell.strip() for cell in row]
     if any(map(_NUMBER.fullmatch, cells)):
         # pandas numbers the columns that have no names.

@@ -83,7 +83,7 @@ def text_of(file: IO[str], name: str, column: str | None) -> tuple[Iterator[str]
 
 
 def _delimiter(opening: str, suffix: str) -> str | None:
-    """The one that parts most rows alike; None for a single column, whose commas are its own."""
+    """The delimiter that gives most rows the same length; None if the file has only one column."""
 
     def agreement(delimiter: str) -> float:
         rows = islice(csv.reader(StringIO(opening), delimiter=delimiter), _SAMPLED_ROWS)

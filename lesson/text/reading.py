@@ -53,7 +53,9 @@ Edit = Callable[[str], str]
 
 @dataclass(frozen=True)
 class Reading:
-    """It is told from a whole text, or from the first block of one that is too big to hold."""
+    """How a text is to be read. This is worked out from all of it, or from a big file's first
+    block.
+    """
 
     edits: list[Edit]
     layout: Layout
@@ -101,7 +103,7 @@ def _plain(text: str, continued: bool = False) -> str:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """Those that hold anything. They are found one by one, as most checks stop at the first."""
+    """The lines that are not blank. They are found one by one, as most checks stop at the first."""
     found = (line[0].replace(END_OF_TEXT, "").strip() for line in _LINE.finditer(text))
     return filter(None, found)
 

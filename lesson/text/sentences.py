@@ -18,7 +18,7 @@ LAYOUT_NAMES: dict[Layout, str] = {
     "documents": f"documents, each ending at {END_OF_TEXT}",
 }
 
-SAMPLE = 200_000  # characters, from which a text's ways are told
+SAMPLE = 200_000  # characters, from which a text's layout is worked out
 STRETCH = 1 << 16
 WINDOW = 12_000
 SPACE = re.compile(r"\s")
@@ -44,7 +44,7 @@ _PAIRS = [
 
 
 def layout_of(text: str, split: Split = "auto") -> Layout:
-    """Tell how the text is laid out, from its opening."""
+    """Work out how the text is laid out, from its opening."""
     if split in ("lines", "documents"):
         return split
     sample = text[:SAMPLE].replace(END_OF_TEXT, "\n\n")
@@ -164,7 +164,7 @@ def _segment(paragraph: str) -> Iterator[str]:
 
 
 def _cuts(text: str) -> list[int]:
-    """Where sentences begin. It is told from a plain copy, so that curls change no count.
+    """Where sentences begin. Curly quotes are straightened first, so that they change no count.
 
     A quotation or an aside stays whole. sentencex pairs the marks by counting them, so that one
     without a partner would turn all later quotations inside out. Such a mark is hidden from it.

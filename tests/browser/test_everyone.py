@@ -64,9 +64,10 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit, path):
         ]
         assert serious == []
         assert me.root.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
-    for chart in me.root.locator(".vega-embed").all():
+    for part in me.root.locator("[class*='st-key-part-']:has(.vega-embed)").all():
+        chart = part.locator(".vega-embed").first
         assert len(chart.get_attribute("aria-label")) > 30
-    assert me.root.get_by_text("Show as a table").count() == me.root.locator(".vega-embed").count()
+        assert part.locator("table").count() or part.get_by_text("See the working").count()
 
 
 def test_the_widget_and_a_quiz_by_keyboard_alone(visit):

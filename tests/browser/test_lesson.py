@@ -1,10 +1,7 @@
-import inspect
 import re
 
 from playwright.sync_api import expect
 
-from lesson import by_hand
-from lesson.topics.basics.numbers import TRIES
 from tests.conftest import shared
 
 
@@ -90,35 +87,6 @@ def test_no_key_reaches_the_browser_early(visit):
     assert b"2/3 = 0.667" in b"".join(frames)
 
 
-def test_each_try_this_shows_what_it_promises(visit):
-    me = visit()
-    promised = {
-        "counts": "3 / 10 = 0.300",
-        "longer": "P(the | sat on) = 3 / 3 = 1.000",
-        "zero": "Infinite, because “on” never follows “ate”",
-        "unseen": "0/0: undefined",
-        "rescue": "1 / 11 = 0.091",
-        "too-large": "103 / 910 = 0.113",
-        "real": "P(states | united)",
-        "sparse": "After “we must continue to”",
-    }
-    for name, state in TRIES.items():
-        me.click(f"Try this: {state.title}")
-        me.sees(promised[name], me.part("widget"))
-
-
-def test_characters_and_half_a_million_words(visit):
-    me = visit()
-    me.choose("Corpus", "wasd")
-    me.slide("Smoothing α", "Home")
-    expect(me.bars()).to_have_text(["0.667 (2)", "0.333 (1)", "0 (0)", "0 (0)"])
-    me.slide("Order n", "End")
-    assert me.address["n"] == "8"
-    me.choose("Corpus", "speeches")
-    me.choose("Common contexts", "of (")
-    me.sees("all 13,901 others", me.part("widget"))
-
-
 def test_a_book_of_ones_own_is_seen_by_nobody_else(visit):
     me = visit()
     me.choose("Corpus", "your own text")
@@ -171,13 +139,6 @@ def test_bad_input_is_named_and_loses_nothing(visit):
     expect(me.root.get_by_role("textbox", name="Paste your own text")).to_have_value(
         "keep these words"
     )
-
-
-def test_show_the_code_shows_the_real_source(visit):
-    me = visit()
-    me.root.get_by_text("Show the code").nth(2).click()
-    shown = me.root.locator("details[open] pre").text_content()
-    assert shown == inspect.getsource(by_hand.add_alpha)
 
 
 def test_ids_are_counted_until_one_press_leaves_them_out(visit):

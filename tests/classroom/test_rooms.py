@@ -126,7 +126,7 @@ def test_rooms_are_few_and_end_when_idle_and_obey_their_opener_alone():
     first, *_ = (server.open() for _ in range(rooms.MAX_ROOMS))
     with pytest.raises(lesson.LessonError, match="limit of 50 rooms"):
         server.open()
-    assert server.steered_with(first.code, first.secret) is first
-    assert server.steered_with(first.code, "é") is None
+    assert server.find_for_teacher(first.code, first.secret) is first
+    assert server.find_for_teacher(first.code, "é") is None
     first.used = time.monotonic() - rooms.IDLE - 1
     assert server.open() and first.ended and not server.find(first.code)

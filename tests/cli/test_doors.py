@@ -3,22 +3,22 @@
 import json
 import math
 from fractions import Fraction
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import lesson
-from lesson.corpus.source import Source
 from lesson.quiz.library import load_quiz
-from lesson.text.files import Document
+from lesson.support import figures
 
 SAM = "Sam ran. Sam sat.\nSam sat. Bob ran."
 TEA = "Dr. Lee makes tea . We drink it .\nWe make tea . Dr. Lee drinks it ."
 
 
 @pytest.fixture
-def doors(cli, write, tmp_path_factory):
+def doors(cli, read, write, tmp_path_factory):
     def perplexities(training, text, **options):
         folder = tmp_path_factory.mktemp("doors")
         corpus, heldout = write("corpus.txt", training), write("heldout.txt", text)
@@ -36,8 +36,6 @@ def doors(cli, write, tmp_path_factory):
             f'heldout_files = ["heldout.txt"]\n{fields}',
         )
         notebook = lesson.from_text(training, **options)
-        # The page counts a text once for its reading options, and then makes each model.
-        counts = Source("own", [Document("", training)]).read(notebook.options.reading).counts
         found = {
             "--text": cli("perplexity", corpus, "--text", text, *flags)["perplexity"],
             "--heldout": cli("perplexity", corpus, "--heldout", heldout, *flags)["perplexity"],
@@ -45,10 +43,11 @@ def doors(cli, write, tmp_path_factory):
             "heldout_files": cli("perplexity", described)["perplexity"],
             "quiz": load_quiz(quiz).questions[0].key.value,
             "notebook": lesson.score(notebook.model(), text).perplexity,
-            "page": lesson.score(notebook.options.add_alpha(counts), text).perplexity,
         }
         explained = cli("explain", corpus, "--text", text, "--answer", found["--text"], *flags)
         assert explained["verdict"] == "correct"
+        page = read("embed?" + urlencode({"text": training, "heldout": text, **options}))
+        page.sees(f"Held-out perplexity{figures.perplexity(found['notebook'])}")
         return found
 
     return perplexities

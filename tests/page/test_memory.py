@@ -18,7 +18,7 @@ from lesson.text.files import Document
 @pytest.fixture
 def learner(monkeypatch):
     """Becomes a new learner, or one met before, on a server with 1 MB."""
-    monkeypatch.setattr(memory, "_everyones", weakref.WeakValueDictionary())
+    monkeypatch.setattr(memory, "_all_held", weakref.WeakValueDictionary())
     everyone = []
 
     def become(who=None):

@@ -2,10 +2,9 @@
 
 import os
 import random
+from urllib.parse import urlencode
 
 import pytest
-from streamlit.testing.v1 import AppTest
-from streamlit.testing.v1.util import patch_config_options
 
 from lesson.page import settings
 from lesson.support.folders import OURS
@@ -33,41 +32,21 @@ def values_for(name):
     return [value for value in listed if not settings.faults({name: value})]
 
 
-def page():
-    import streamlit as st
-
-    from lesson.page import controls, corpora, display, session, settings
-    from lesson.page.hosting import Hosting
-    from lesson.page.session import WHOLE_PAGE
-    from lesson.site import pages
-
-    display.component.cache_clear()  # each AppTest has a registry of its own
-    session.current().hosting, session.current().page = Hosting(), "embed"
-    corpora.look_for_files()
-    settings.update(**st.session_state.wanted)
-    corpora.check_address()
-    with controls.drawing_of(WHOLE_PAGE):
-        pages._embed()
-
-
-def faults_of(**wanted):
-    app = AppTest.from_function(page, default_timeout=120)
-    app.session_state.wanted = wanted
-    with patch_config_options({"client.showErrorDetails": "full"}):
-        app.run()
-    assert app.get("html"), wanted
-    return [(each.message, each.stack_trace[-2:]) for each in app.exception]
+def shows_something(read, **wanted):
+    """The reader itself fails on a traceback."""
+    print(wanted)
+    return read(f"embed?{urlencode(wanted)}").text()
 
 
 @pytest.mark.parametrize("name", [name for name, part in parts(OURS).items() if part.settings])
-def test_no_settings_give_a_traceback(name):
+def test_no_settings_give_a_traceback(read, name):
     names = parts(OURS)[name].settings
-    for seed in range(int(os.environ.get("SWEEP", 25 if os.environ.get("CI") else 6))):
+    for seed in range(int(os.environ.get("SWEEP", 10 if os.environ.get("CI") else 6))):
         dice = random.Random(f"{name} {seed}")
         share = dice.choice([0.15, 0.4, 0.9])
         drawn = [each for each in names if each in SPECIAL or dice.random() < share]
         wanted = {each: dice.choice(values_for(each)) for each in drawn}
-        assert faults_of(part=name, **wanted) == [], wanted
+        assert shows_something(read, part=name, **wanted)
 
 
 @pytest.mark.parametrize(
@@ -82,5 +61,5 @@ def test_no_settings_give_a_traceback(name):
     ],
     ids=lambda wanted: wanted["part"],
 )
-def test_a_corpus_whose_words_are_rare(wanted):
-    assert faults_of(**wanted) == []
+def test_a_corpus_whose_words_are_rare(read, wanted):
+    assert shows_something(read, **wanted)

@@ -1,4 +1,4 @@
-"""A lecture, checked against the parts and settings that the page has."""
+"""Load a lecture, and check it against the parts and settings that the page has."""
 
 from functools import lru_cache, partial
 from pathlib import Path
@@ -18,7 +18,7 @@ ROOM = "room"  # the part that invites the phones
 
 
 def load_lecture(path: Path, folders: Folders) -> Lecture:
-    """As its file stands now."""
+    """The lecture. It is read again whenever its file has changed."""
     return _load(stamp(path), folders)
 
 
@@ -46,7 +46,7 @@ def _check(folders: Folders, slide: Slide) -> None:
 
 
 def check_guesses(lecture: Lecture) -> None:
-    """This counts their corpora, so it is left out of what every page does."""
+    """Check the sentences that the room will guess. It counts corpora, so pages do not call it."""
     for number, slide in enumerate(lecture.slides, 1):
         if slide.guess:
             try:

@@ -27,7 +27,7 @@ from lesson.topics.basics import widget_part
 
 
 class Clicker:
-    """For one stay in Present."""
+    """The key presses that the browser has sent since Present was opened."""
 
     def __init__(self) -> None:
         self._stay, self._done = secrets.token_hex(4), 0
@@ -36,7 +36,7 @@ class Clicker:
         script = display.component(
             "classroom/projector/clicker.js", "classroom/projector/presenter.js"
         )
-        script(key="clicker", data={"stay": self._stay}, on_pressed_change=_hear)
+        script(key="clicker", data={"stay": self._stay}, on_pressed_change=_receive)
         pressed = session.get("pressed")
         if pressed and pressed["stay"] == self._stay:
             for move in pressed["moves"][self._done :]:
@@ -44,7 +44,7 @@ class Clicker:
                 self._done += 1  # only now, as the next press may end this run during a wait
 
 
-def _hear() -> None:
+def _receive() -> None:
     session.put("pressed", internals.session_state()["clicker"].get("pressed"))
 
 
@@ -67,12 +67,12 @@ def _open(lecture: Lecture, number: int, last_beat: bool = False) -> None:
         settings.open_on(corpora.LARGE if part.page in ("smoothing", "generate") else corpora.TOY)
         settings.clear(*part.settings)
         settings.update(**slide.address_settings)
-    # The last beat is whichever the slide turns out to have.
+    # A slide's number of beats is known only once it is open, so it is limited here.
     settings.update(slide=number, beat=999 if last_beat else None)
 
 
 def _arrive(lecture: Lecture) -> None:
-    """A link may name a slide without that slide's settings."""
+    """Apply the first slide's settings, which a link to that slide may leave out."""
     linked, numbered = settings.chosen(), list(enumerate(lecture.slides, 1))
     part = linked.get("part")
     showing = [number for number, slide in numbered if part and slide.part == part]
@@ -165,7 +165,7 @@ def present(home: Any) -> None:
             if st.session_state["menu"]:
                 _menu(lecture, parts, room, home)
         rooms.download_when_cut_off()
-        st.button("Back", key="back")  # clicker.js hears these three
+        st.button("Back", key="back")  # clicker.js handles these three
         st.button("Reveal", key="reveal")
         ahead = "Reveal" if beat < last and not beat % 2 else "Next"
         st.button(ahead, key="forward", type="primary")

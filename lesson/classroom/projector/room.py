@@ -25,7 +25,7 @@ class _Key(Versioned):
 
 def my_room() -> Room | None:
     key = _Key.from_json(storage.get(_ITEM))
-    return ROOMS.steered_with(key.code, key.secret) if key else None
+    return ROOMS.find_for_teacher(key.code, key.secret) if key else None
 
 
 def _open() -> None:
@@ -59,7 +59,7 @@ def invitation(room: Room | None) -> None:
     if room:
         beside = tag("div", tag("p", f"{first}join"), tag("p.code", room.code))
         display.show(tag("div.room", _qr(f"{first}join?room={room.code}"), beside))
-        heads(room)
+        attendance(room)
     else:
         if addresses():
             display.show(tag("div.room", _qr(first), tag("p", first)))
@@ -75,17 +75,17 @@ def invitation(room: Room | None) -> None:
     display.show(markup.small(session.current().hosting.who_can_reach(listening_on()) + more))
 
 
-def heads(room: Room) -> None:
+def attendance(room: Room) -> None:
     """How many have joined and answered, kept up to date. It never shows what they answered."""
 
     @st.fragment(run_every=1)
     def count() -> None:
-        with controls.drawing_of("heads"):
+        with controls.drawing_of("attendance"):
             said = f"{figures.counted(len(room.phones), 'phone')} joined"
             if room.round:
                 said = f"{len(room.round.answers):,} of {len(room.phones):,} answered"
                 said += ", and the round has closed" if room.round.revealed else ""
-            display.show(tag("p.heads", said, role="status"))
+            display.show(tag("p.attendance", said, role="status"))
             keep_tallies(room)
 
     count()
@@ -102,7 +102,7 @@ def ask_again(room: Room) -> None:
 
 
 def badge(room: Room) -> Html:
-    """For those who come late."""
+    """The room's address and code in a corner, for those who come late."""
     [first, *_] = addresses() or [sharing.link("", {})]
     return tag("p.badge", _qr(f"{first}join?room={room.code}"), f"Room {room.code}")
 
@@ -112,7 +112,7 @@ class _Tallies(Versioned):
 
 
 def keep_tallies(room: Room | None) -> None:
-    """In the teacher's browser, where they outlast the room and the server."""
+    """Store the tallies in the teacher's browser, where they outlast the room and the server."""
     if room and (rows := list(room.tally_rows())):
         header = ["question", "round", "answer", "right", "count", "share", "revealed"]
         kept = _Tallies(csv=to_csv([header, *rows]).decode())

@@ -1,4 +1,4 @@
-"""One slide at one beat. An even beat asks, and the odd one after it reveals."""
+"""Draw a slide. Each press of the key is one beat: an even beat asks, and the next reveals."""
 
 import streamlit as st
 
@@ -92,7 +92,7 @@ def _question(question: Question, revealed: bool, room: Room | None) -> None:
             display.show(_row(question.key, revealed), phone_view.precision(question.key))
     with right:
         if room and not revealed:
-            rooms.heads(room)
+            rooms.attendance(room)
         elif room:
             asked = room.rounds_of(room.prompt.name)
             for number, each in list(enumerate(asked, 1))[-2:]:
@@ -144,7 +144,7 @@ def _guess(slide: Slide, beat: int, room: Room | None) -> None:
     )
     if not revealed:
         if room:
-            rooms.heads(room)
+            rooms.attendance(room)
         return
     prediction = model.next([START_MARKER, *words[:place]])
     counted = {
@@ -173,7 +173,7 @@ def _side(title: str, counts: dict[str, int], total: int, word: str) -> Html:
 
 
 def _verdict(model: AddAlpha, words: list[str], votes: list[Guesses]) -> Html:
-    """Over the words that the room guessed; over all of them, if it guessed none."""
+    """Compare the room's perplexity with the model's, on the words that the room guessed."""
     everything = list(zip(words[1:], votes, factors(model, words), strict=True))
     played = [each for each in everything if each[1].votes]
     sides = {f"The {gram(model.n or 0)}": [factor for *_, factor in played or everything]}

@@ -41,7 +41,7 @@ class Manifest:
 
     @property
     def options(self) -> Options:
-        """Whatever is asked of an index of format 1, or added to it, is cut as its own text was."""
+        """The index's options. In format 1, queries and added files use that format's word rule."""
         return Options(**self.reading, format_1_words=self.format == 1)
 
     def check_reading(self, options: Options) -> None:

@@ -14,8 +14,8 @@ class Backoff(Discounting):
     """Take a discount from each seen count, and share exactly that mass among the unseen tokens.
 
     weight(h) = (the mass taken) / (what the shorter context gives to the tokens unseen after h).
-    A context that every token has followed has nobody to give to, so it keeps its counts whole.
-    One whose counts give up nothing would leave 0 for the unseen, so 1 is added to its total.
+    If every token has followed a context, none is unseen, so its counts are not discounted.
+    If a context's discounts are all 0, 1 is added to its total so that the unseen get something.
     The unigram spreads what it takes over all of V, or `<unk>` would be among the likeliest words.
     """
 

@@ -49,7 +49,7 @@ class Interpolation(Recursive):
         cumulative = list(accumulate(reversed(self.lambdas)))
         weight = cumulative[n - 1] / cumulative[n] if cumulative[n] else 0
         unseen = self.convention.unknown and not self.counts.has_unknown
-        # A unigram that counts <s> is someone's answer key, which must be met exactly.
+        # Only a course's convention counts <s> as a unigram, and its answers must be met exactly.
         if n == 1 and not weight and unseen and not self.extra_starts:
             weight = 1 / (totals[0] + 1)
             self.notes.append(
@@ -88,7 +88,8 @@ def fit_weights(
     model = Interpolation(counts, n, convention, Tuning(weights=(1 / (n + 1),) * (n + 1)))
     ids = validation.ids_in(counts.vocabulary)
     scored = model.scored(ids) & (model.convention.unknown | (ids != UNKNOWN))
-    evidence = []  # for each order: the tokens it has a say in, and its relative frequency
+    # For each order: the tokens whose context it has seen, and its relative frequency.
+    evidence = []
     for level, asked, contexts, found in model.lookups(ids):
         keep = scored[asked]
         evidence.append((asked[keep], (found / level.totals[contexts])[keep]))

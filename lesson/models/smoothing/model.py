@@ -36,7 +36,7 @@ def checked_alpha(alpha: float) -> float:
 
 @dataclass(frozen=True)
 class Tuning:
-    """A method reads the one of these that its `parameter` names."""
+    """The parameters of the smoothing methods. Each method names its own in `parameter`."""
 
     alpha: float = option(1, "for add-alpha (default: 1); 0 is no smoothing")
     discount: float | None = option(None, "for back-off and discounting (default: 0.75)")
@@ -344,5 +344,5 @@ class Model(ABC):
         return notes
 
     def _shorter_context(self, n: int) -> str:
-        """What the values are when the context is only long enough for this lower order."""
+        """A note on what the probabilities are when the context is too short for order n."""
         return f"these are the counts for n = {n}"

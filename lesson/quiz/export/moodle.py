@@ -22,7 +22,7 @@ _html = Markup(lambda latex: _UNFILTERED(f"\\({escape(latex)}\\)"), _UNFILTERED,
 
 
 class _Answer(NamedTuple):
-    """Moodle takes the first that matches."""
+    """One answer in a question's list. Moodle uses the first that matches."""
 
     text: str
     right: bool

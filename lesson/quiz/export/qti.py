@@ -185,7 +185,7 @@ def _box(shown: Element, **attributes: str) -> None:
 
 
 def _compare_number(condition: Element, key: NumberKey) -> None:
-    """The key alone: Canvas gives full marks to every number listed, so no slip can be."""
+    """List only the key. Canvas gives full marks to every number listed, so slips are left out."""
     low, high = right_range(key)
     hair = Decimal(1).scaleb(-key.places - 4)  # Canvas includes both ends
     low, high = low + (0 if key.accepts(low) else hair), high - (0 if key.accepts(high) else hair)

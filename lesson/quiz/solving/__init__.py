@@ -30,7 +30,7 @@ def solve(spec: schema.Spec, corpus: Corpus | None = None) -> Question:
 
 
 def _left_out(spec: schema.OnCorpus, corpus: Corpus) -> list[str]:
-    """A model ignores the <s> of a context under a convention that has none. A count does not."""
+    """Under a convention with no <s>, a model ignores one in a context, and this says so."""
     context = "" if isinstance(spec, schema.Count) else getattr(spec, "context", "")
     if START_MARKER in corpus.counts.tokenizer.typed(context) and not corpus.convention.start:
         return ["This convention has no <s>, so it is left out of the context."]

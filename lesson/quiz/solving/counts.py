@@ -24,7 +24,7 @@ from lesson.text.tokens import END_MARKER, START_MARKER
 def _why_never(
     tokens: Sequence[str], corpus: Corpus, convention: Convention, followed: bool = False
 ) -> str | None:
-    """The text is stored with both markers, but only the convention's own may be counted."""
+    """Why the convention never counts these tokens, if so. The stored text has both markers."""
     for marker, used in ((START_MARKER, convention.start), (END_MARKER, convention.end)):
         if marker in tokens and not used:
             return f"This convention has no {marker}."

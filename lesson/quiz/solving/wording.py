@@ -64,7 +64,7 @@ def size_lines(ratios: Sequence[Ratio]) -> list[str]:
 
 
 def solution_of(work: Factors, key: NumberKey) -> list[str]:
-    """From the counts, wherever they came from, to the key."""
+    """The lines of the worked solution, from the counts to the key."""
     tokenizer = work.model.counts.tokenizer if work.model else None
     factors = [factor_line(ratio, tokenizer) for ratio in work.ratios]
     if work.asks == "probability":
@@ -117,7 +117,7 @@ def on_corpus(question: Question, corpus: Corpus) -> Question:
 def in_widget(
     corpus: Corpus, n: int | None = None, alpha: float | None = None, **typed: str
 ) -> dict[str, str]:
-    """Empty where the widget cannot be given this corpus, order or α. It knows only add-α."""
+    """The settings that show this in the widget; empty if it cannot take this corpus, n or α."""
     options = corpus.options.changed(n=n, alpha=alpha)
     if (options.fixed_n or math.inf) > MAX_N_IN_WIDGET or not (settings := _naming(corpus)):
         return {}

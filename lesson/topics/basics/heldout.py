@@ -95,7 +95,7 @@ def _bits(ratios: list[Ratio], alphas: Alphas, totals: list[Total], scored: Scor
 
 
 def _why_infinite(model: AddAlpha, scored: Score, alphas: Alphas, totals: list[Total]) -> Html:
-    """The cause is the same for every α above 0."""
+    """Say why the perplexity is infinite: once for α = 0, and once for every α above it."""
     causes, label = {}, model.counts.tokenizer.label
     for alpha, total in zip(alphas, totals, strict=True):
         if not len(total.zeros) or bool(alpha) in causes:

@@ -235,7 +235,7 @@ def long_tail(counts: Searchable, heldout: Text) -> Html:
 
 
 class Sample(NamedTuple):
-    """What some amount of text has taught."""
+    """What is counted in one amount of text."""
 
     tokens: int
     words: int  # different ones

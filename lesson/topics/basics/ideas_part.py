@@ -19,7 +19,7 @@ _FIGURES = {
 
 
 def in_the_lesson(name: str) -> Html:
-    """As one element, where a part would cost the server five."""
+    """A figure as one HTML element. Drawn as a part, it would cost the server five."""
     _, picture = _FIGURES[name]
     return tag(f"div.framed.st-key-part-{name}", picture(), sharing.folded(name, PARTS[name]))
 

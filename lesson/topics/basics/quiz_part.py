@@ -14,7 +14,7 @@ from lesson.support.errors import LessonError
 
 
 def on_lesson_page() -> list[str]:
-    """A broken file is listed too, so that it can say what is wrong with it."""
+    """The quizzes for the Lesson page. A broken file is listed too, so that its errors show."""
 
     def wanted(name: str) -> bool:
         try:

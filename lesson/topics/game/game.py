@@ -52,7 +52,7 @@ class Press(NamedTuple):
 
 
 class Game:
-    """A new n or window bears on later keys alone. α changes no guess, so it bears on them all.
+    """A new n or window affects only later keys. A new α scores all the keys again.
 
     >>> game = Game(n=1, alpha=1)
     >>> game.press("ww")

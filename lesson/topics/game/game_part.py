@@ -28,7 +28,7 @@ def _start() -> None:
 
 
 def _saved_game() -> Game:
-    """It is kept beside its stored form, so that it need not be replayed for every key."""
+    """The learner's game. It is rebuilt from the browser's copy only when that has changed."""
     kept, item = session.private("game"), storage.get(_KEYS)
     if "game" not in kept or item != kept["item"]:
         kept.update(game=Game(), item=item)
@@ -43,7 +43,7 @@ def game() -> None:
     with controls.row("game"):
         played.n = controls.n_slider("game_n", 3)
         played.alpha = controls.alpha_slider("game_alpha", 1)
-        played.window = controls.stops("Keys cached_on_owner", "window", DEFAULT_WINDOW, _WINDOWS)
+        played.window = controls.stops("Keys remembered", "window", DEFAULT_WINDOW, _WINDOWS)
     left, right = st.columns(2, gap="medium")
     with left:
         pad, before = display.component("topics/game/keypad.js"), len(played.presses)
@@ -60,14 +60,14 @@ def game() -> None:
             "keys": KEYS,
             "session": session.current().id,
         }
-        pad(key="keypad", data=data, on_typed_change=_hear)
+        pad(key="keypad", data=data, on_typed_change=_receive)
         display.show(_score(played))
         st.button("Start again", on_click=_start)
     with right:
         display.show(_table(played))
 
 
-def _hear() -> None:
+def _receive() -> None:
     session.put("keys", internals.session_state()["keypad"].get("typed"))
 
 

@@ -77,7 +77,7 @@ class Copying(NamedTuple):
 
 @cached_on_owner()
 def typical_copying(counts: Searchable, n: int | None, min_choices: int) -> Copying:
-    """Measured on unsmoothed samples from nothing, with the seeds 0, 1, 2 and so on."""
+    """How much the unsmoothed model copies, with no prompt and the seeds 0, 1, 2 and so on."""
     sampler = Sampler(AddAlpha(counts, n, PRESETS["textbook"], Tuning(0)), min_choices=min_choices)
     texts = [sampler.generate("", SAMPLE_TOKENS, seed).tokens for seed in range(SAMPLES)]
     copies = [Copies.of(counts, tokens) for tokens in texts]

@@ -56,7 +56,7 @@ def _spellings(counts: Searchable, documents: tuple[Document, ...]) -> dict[str,
 
 
 def _with_capitals(tokens: Sequence[str], spellings: dict[str, str], opens: bool) -> Iterator[str]:
-    """A corpus that has no capitals is given none."""
+    """The tokens with their usual capitals. If the corpus has no capitals, none are added."""
     for token in tokens:
         form = spellings.get(token, token)
         yield as_sentence(form) if opens and spellings else form
@@ -76,7 +76,7 @@ def _is_ideographic(form: str) -> bool:
 
 
 def _characters(tokenizer: Tokenizer, typed: list[str], tokens: Sequence[str]) -> Iterator[str]:
-    """A character of several bytes goes with its last. Bytes that are not UTF-8 appear as �."""
+    """Each character is shown with its last byte. Bytes that are not UTF-8 appear as �."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     parts = [typed, *([token] for token in tokens)]
     for number, part in enumerate(parts, 1):

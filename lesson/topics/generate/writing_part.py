@@ -114,7 +114,7 @@ def _drawer(corpus: Corpus) -> None:
             if controls.method("Smoothing", "smoothing", AddAlpha).parameter == "alpha":
                 controls.alpha_slider("write_alpha", 0)
             controls.setting(st.slider, "Fewest choices at each step", "min_choices", 1, 1, 10)
-        with controls.row("dice"):
+        with controls.row("drawing"):
             greedy = controls.setting(st.checkbox, "Greedy: always the likeliest", "greedy", False)
             controls.setting(
                 st.slider, "Temperature", "temperature", 1.0, 0.1, 3.0, step=0.1, disabled=greedy

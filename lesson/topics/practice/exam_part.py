@@ -41,7 +41,7 @@ _SETTINGS = settings.declare(
 
 
 def _exam_of(texts: Mapping[str, str]) -> Exam:
-    """A number with no other setting is a mixed exam."""
+    """The exam that these settings name. A number with no other setting names a mixed exam."""
     given = {name.removeprefix("exam_"): settings.parsed(name, t) for name, t in texts.items()}
     if given.keys() == {"exam"}:
         return Exam(given["exam"], convention=None)
@@ -61,7 +61,7 @@ def _current() -> Exam:
 
 
 def _change(**changes: Any) -> None:
-    """A mixed exam has nothing to change, so the usual exam takes its place."""
+    """Change the exam's settings. A mixed exam has none, so the default exam replaces it."""
     now = _current()
     _open((now if now.convention else Exam(now.number))._replace(**changes))
 
@@ -187,7 +187,7 @@ def _hand_in(asked: list[QuestionOnPage], with_blanks: bool) -> None:
 
 
 def _retake(asked: list[QuestionOnPage]) -> None:
-    """The earlier tries stay on record. Handing in showed every solution, blanks' included."""
+    """Clear the answers, but keep the earlier tries on record, with every solution as seen."""
     for each in asked:
         storage.keep(each.name, each.record.with_solution_seen().drafted(""))
 

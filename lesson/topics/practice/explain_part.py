@@ -80,7 +80,7 @@ def explain() -> None:
 
 
 def _slot() -> str:
-    """A table and a corpus are kept apart, unless a table is already saved as the corpus."""
+    """Where the text is stored. A table has its own place, unless one was saved as the corpus."""
     if settings.get("hw_source") != "table":
         return "homework"
     with suppress(LessonError):

@@ -44,7 +44,7 @@ def bigram_table() -> None:
 
 
 def _usual_tokens(corpus: Corpus) -> list[str]:
-    """A toy's every word, an alphabet, or else the commonest words."""
+    """The tokens to show at first: all of a toy corpus, an alphabet, or the commonest words."""
     counts, markers = corpus.counts, [START_MARKER, END_MARKER]
     if counts.tokenizer.spaced and len(counts.vocabulary) - FIRST_WORD <= _TOY_WORDS:
         return [*counts.vocabulary.words, *markers, "<unk>"]
@@ -134,7 +134,7 @@ def _list(corpus: Corpus) -> None:
             f"smoothed. {_counted(corpus)}{some}"
         )
     )
-    # The button outlives the visit, and must not keep a learner's text alive.
+    # Streamlit keeps the button after the session ends, so it refers to the text only weakly.
     text = weakref.ref(counts)
     st.download_button(
         f"Download the {gram(n)}s",

@@ -16,7 +16,7 @@ def whole() -> Corpus:
 
 
 def for_measuring() -> tuple[Corpus, Partition]:
-    """For the steps that measure on validation or held-out text."""
+    """The corpus in its parts, for the sections that score validation or held-out text."""
     corpus = whole()
     # With any other |V|, add-α would not sum to 1, and could not be tuned or compared.
     corpus = replace(corpus, options=corpus.options.changed(vocabulary="predicted"))
@@ -24,7 +24,7 @@ def for_measuring() -> tuple[Corpus, Partition]:
 
 
 def for_arithmetic() -> tuple[Corpus, str]:
-    """For the steps that only show arithmetic: what they count, and a sentence that says so."""
+    """The corpus for the sections that only show arithmetic, and a sentence that names it."""
     corpus = whole()
     if corpus.counts.word_count <= SMALL_CORPUS and not corpus.heldout:
         return corpus, "Nothing is tested here, so this small corpus is counted whole."

@@ -85,7 +85,7 @@ def two_methods() -> None:
 
 
 def _parameters(method: type[Model], usual_alpha: float, ask: bool) -> dict[str, object]:
-    """When both sides use one method, the left's control serves both."""
+    """A method's parameter. When both sides use the same method, one control sets it for both."""
     if method.parameter == "alpha":
         alpha = controls.alpha_slider("alpha", usual_alpha) if ask else None
         return {"alpha": alpha if ask else settings.get("alpha", usual_alpha)}

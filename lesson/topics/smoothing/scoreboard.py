@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 def comparable(options: Options) -> Options:
-    """Every model must sum to 1, and every order must score the same tokens."""
+    """Options under which every model sums to 1, and every order scores the same tokens."""
     off = dict.fromkeys(("pad_start", "pad_end", "count_start", "skip_opening"), False)
     return options.changed(vocabulary="predicted", **off)
 

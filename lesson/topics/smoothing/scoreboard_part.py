@@ -98,7 +98,8 @@ def _arpa_drawer(corpus: Corpus, split: partition.Partition) -> None:
             method = st.selectbox("Method", board.OTHERS, index=len(board.OTHERS) - 1)
             n = st.selectbox("Order", ORDERS, index=2)
             options = corpus.options.changed(convention="open", n=n, smoothing=board.OTHERS[method])
-            # The buttons outlive the visit, and must not keep a learner's text alive.
+            # Streamlit keeps the buttons after the session ends, so they refer to the text only
+            # weakly.
             training, heldout = weakref.ref(split.training), weakref.ref(split.heldout)
             st.download_button(
                 "Download ARPA",

@@ -48,7 +48,7 @@ def best_alpha(trials: list[AlphaResult]) -> AlphaResult:
 
 
 class WordsBefore(NamedTuple):
-    """How varied the company before a word is."""
+    """How many different tokens stand before a word."""
 
     token: str
     occurrences: int
@@ -75,7 +75,7 @@ def words_before(counts: Searchable, limit: int = 6) -> tuple[list[WordsBefore],
         return WordsBefore(word, *numbers, before, int(bigrams.counts[usual]))
 
     narrow = frequent[np.argsort(different[frequent] / occurrences[frequent], kind="stable")]
-    # Words that open sentences follow few others for a duller reason.
+    # A word that opens sentences follows few tokens only because of <s>, so it is no example.
     opening = counts.match([START])
     inner = [t for t in narrow.tolist() if 2 * opening.then(t).count < occurrences[t]]
     chosen = (inner or narrow.tolist())[:limit]

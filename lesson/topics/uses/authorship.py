@@ -139,7 +139,7 @@ class Accuracy(NamedTuple):
 
 
 def accuracy(writers: Writers) -> dict[str, Accuracy]:
-    """For each length, on the held-out speeches cut into passages. A tie counts as wrong."""
+    """How many held-out passages of each length are attributed rightly. A tie counts as wrong."""
     weighed = [[weigh(writers, n, s.text).log10s for n in ORDERS] for s in writers.heldout]
     found = {}
     for name, length in LENGTHS.items():

@@ -1,4 +1,4 @@
-"""N-gram models of raw bytes. V is all 256, so they can pay for any text, and skip nothing."""
+"""N-gram models of raw bytes. V is all 256, so every text has a probability."""
 
 import heapq
 import math
@@ -76,7 +76,7 @@ class Word(NamedTuple):
 
 
 def word_by_word(model: Model, neural: NeuralModel, sentence: str) -> list[Word]:
-    """What each model pays for each word. A neural token is charged to the word it begins in."""
+    """Each word's bits under each model. A neural token counts for the word that it begins in."""
     words = list(re.finditer(r"\s*\S+|\s+", sentence))
     starts, theirs = [word.start() for word in words], [0.0] * len(words)
     for start, bits in zip(neural.starts(sentence), neural.bits(sentence), strict=True):

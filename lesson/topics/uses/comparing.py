@@ -66,7 +66,7 @@ class Comparable:
 
 
 def _agreed(sources: Sequence[Source], changes: dict[str, Any]) -> tuple[Options, list[str]]:
-    """One setting for all: the usual one where they differ, so that their order is no matter."""
+    """Options for all the sources. Where they differ the default is used, whatever their order."""
     own = [asdict(source.options.changed(**changes)) for source in sources]
     differing = [name for name in own[0] if len({each[name] for each in own}) > 1]
     dropped = {*differing, *(SWITCHES if "convention" in differing else ())}
@@ -81,7 +81,7 @@ def _agreed(sources: Sequence[Source], changes: dict[str, Any]) -> tuple[Options
 
 
 def _widened(counts: Searchable, words: Sequence[str]) -> Searchable:
-    """Its own words keep their ids, so nothing is sorted again."""
+    """The counts with more words in V. Old words keep their ids, so nothing is sorted again."""
     vocabulary = Vocabulary([*counts.vocabulary.words, *words])
     parts = [Counts(replace(p.text, vocabulary=vocabulary), p.suffixes) for p in counts.parts]
     return parts[0] if len(parts) == 1 else Summed([("", part) for part in parts])

@@ -33,7 +33,7 @@ class PrimedXz:
         return max(1, self._size_of_rest(text) - self._alone)
 
     def _size_of_rest(self, text: bytes) -> int:
-        """Finishing uses a compressor up, and only a fork of the whole process can copy one."""
+        """The packed size of the text. A compressor finishes only once, so a fork does it."""
         if sys.platform == "win32":
             return _finish(self._primed(), text)
         reading, writing = os.pipe()

@@ -74,7 +74,7 @@ def texts_for(source: Source, text: str, origin: str) -> Texts:
 
 @cached_on_owner(1)
 def own_texts(source: Source) -> Texts:
-    """On the corpus's last held-out document; with none, on its last tenth. At most a sample."""
+    """The corpus, and a sample to test on: from its last held-out document, or its last tenth."""
     training = _all_of(source)
     if source.heldout_documents:
         last = source.heldout_documents[-1]
@@ -91,7 +91,7 @@ def own_texts(source: Source) -> Texts:
 
 @cached_on_owner(1)
 def _primed(counts: Counts, training: bytes, reach: int) -> PrimedXz:
-    """It lasts as long as the counts of the same text."""
+    """The primed compressor, cached for as long as the counts of the same text are."""
     return PrimedXz(training, reach)
 
 

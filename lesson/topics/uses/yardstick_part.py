@@ -71,7 +71,7 @@ def _texts_drawer(name: str) -> None:
 
 
 def _texts() -> dict[str, str]:
-    """Measuring is slow, so a text kept from another day waits until it is asked for."""
+    """The texts to measure. That is slow, so a text stored earlier waits for a press."""
     return {"measured": own_text.typed("measured") if settings.get("measure_own") else ""}
 
 

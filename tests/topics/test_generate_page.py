@@ -1,0 +1,29 @@
+import re
+
+
+def test_generating(read):
+    me = read("generate?corpus=wiki&prompt=the+dog&order=inf")
+    writing = me.part("writing")
+
+    def written():
+        return re.sub(r"\d", "", me.texts(".written", writing)[0])
+
+    whole = written()
+    me.press("One token at a time")
+    while not me.button("Draw a token").disabled:
+        me.click("Draw a token")
+    assert written() == whole
+    me.sees("The last token came from these", writing)
+    me.type("Prompt", "the")
+    me.choose("Or choose it", "mat")
+    me.sees("After “the mat”: order 3", writing)
+
+    me.press("Orders side by side")
+    assert me.texts(".cards > div > b", writing) == [f"n = {n}" for n in "1234∞"]
+    me.unfold("Count other corpora too")
+    me.set("exam", True)
+    me.sees("8 sentences, 48 tokens")
+
+    me.sees("its count: 3", me.part("suffixes"))
+    me.set("Search step", 1)
+    me.sees("among rows 1 to 28", me.part("suffixes"))
