@@ -74,10 +74,10 @@ def streamlit_server(script, *arguments, **options):
 
 @contextmanager
 def behind_nginx(folder):
-    """Two replicas, as docs/hosting.md sets them up. Gives the public address, and both."""
+    """Two replicas, as docs/publish.md sets them up. Gives the public address, and both."""
     if not shutil.which("nginx"):
         pytest.skip("nginx is not on PATH")
-    front, config = free_port(), example("hosting.md", "nginx")
+    front, config = free_port(), example("publish.md", "nginx")
     public = f"http://127.0.0.1:{front}/ngrams/"
     with (
         lesson_server("--public-url", public, base="/ngrams/") as first,

@@ -23,15 +23,15 @@ from lesson.topics.catalogue import parts
 from tests.brute_force import Oracle, estimated_discounts
 from tests.conftest import ROOT, example
 
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))}
 DOCS = "\n".join(PAGES.values())
-EXAMPLES = [shlex.split(line)[1:] for line in example("commands.md", "sh").splitlines()]
+EXAMPLES = [shlex.split(line)[1:] for line in example("reference/commands.md", "sh").splitlines()]
 WIKI_TEXT = tomllib.loads((ROOT / "corpora/wiki.toml").read_text("utf-8"))["text"]
 WIKI = Oracle([line.split() for line in WIKI_TEXT.splitlines()], "wiki")
 
 
 def test_the_notebook_example():
-    failed, tried = doctest.testfile(str(ROOT / "docs/commands.md"), False, encoding="utf-8")
+    failed, tried = doctest.testfile(str(ROOT / "docs/own-text.md"), False, encoding="utf-8")
     assert (failed, tried > 0) == (0, True)
 
 
@@ -118,7 +118,7 @@ def test_the_explain_example(cli):
 
 
 def test_the_corpus_file(cli, write):
-    assert cli("next", write("weather.toml", example("corpora.md", "toml")))["context_count"] == 2
+    assert cli("next", write("weather.toml", example("own-text.md", "toml")))["context_count"] == 2
 
 
 def test_everything_that_has_a_name_is_listed():
@@ -143,7 +143,8 @@ def test_the_docs_name_every_option_and_no_other():
 
 def test_the_docs_name_every_command_and_give_it_only_its_own_options():
     table = re.findall(
-        r"(?m)^\| (?:`ngram-lesson`, )?`([a-z]+)\b(.*?) \|", PAGES[ROOT / "docs/commands.md"]
+        r"(?m)^\| (?:`ngram-lesson`, )?`([a-z]+)\b(.*?) \|",
+        PAGES[ROOT / "docs/reference/commands.md"],
     )
     assert {name for name, _ in table} == set(commands.commands)
     for name, rest in table + re.findall(r"(?m)(?:^|[`/])ngram-lesson ([a-z]+)([^`\n]*)", DOCS):

@@ -152,7 +152,7 @@ def test_tokens_between_spaces_are_tried(cli, write):
 
 
 def test_the_commands_of_the_docs_page_print_its_numbers(cli, write, monkeypatch):
-    page = (ROOT / "docs/other-courses.md").read_text("utf-8")
+    page = (ROOT / "docs/teach/other-courses.md").read_text("utf-8")
     monkeypatch.chdir(write("owls.txt", OWLS).parent)
     commands = re.findall(r"^ngram-lesson (.*?) +# (.*)$", page, re.MULTILINE)
     assert OWLS in page and len(commands) >= 4

@@ -22,14 +22,18 @@ def _context() -> Any:
 
 
 def session_state() -> Any:
-    """`st.session_state`, except that reading it cannot end the run halfway through an edit."""
+    """`st.session_state`, without its check for a newer message from the browser.
+
+    That check ends the callback that is reading a control, and the edit is then lost.
+    """
     return _context().session_state._state
 
 
 def draw_again(fragments: Iterable[str] | None) -> None:
     """Queue these fragments, or else the whole page, unless the browser has asked for a run.
 
-    `st.rerun` would drop the fragments that are waiting, and leave them showing old results.
+    `st.rerun(keys)` works only in a callback, and there it replaces the run that was due. A change
+    of page that arrives together with an edit would be lost.
     """
     context, queue = _context(), []
     for key in fragments or ():

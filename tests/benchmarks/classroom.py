@@ -19,7 +19,7 @@ from lesson.quiz.grading import grade
 from lesson.quiz.question import numbers_in
 from lesson.quiz.templates import TOPICS, generate
 from tests.benchmarks.client import learner
-from tests.benchmarks.measuring import cpu, ratio, row, sized
+from tests.benchmarks.measuring import TINY, cpu, ratio, row, sized
 from tests.conftest import ROOT
 from tests.serving import lesson_server, streamlit_server
 
@@ -127,6 +127,8 @@ async def main():
         "wiki, each learner with another α": lambda seat: f"alpha=1.{seat}",
         "speeches, each with another α": lambda seat: f"corpus=speeches&alpha=1.{seat}",
     }.items():
+        if TINY and costs:  # each row starts a server, and the others run the same code
+            break
         with lesson_server() as server:
             costs[name], p95 = await hall(server, query)
         row(

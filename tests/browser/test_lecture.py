@@ -128,7 +128,7 @@ def test_the_projected_quiz_keeps_the_teachers_answers_to_itself(visit):
 
 
 def test_the_lesson_plans_links(visit):
-    plan = (ROOT / "docs/lesson-plan.md").read_text("utf-8")
+    plan = (ROOT / "docs/teach/lecture.md").read_text("utf-8")
     for heading, number in re.findall(r"\[([^]]+)]\(http[^)]*slide=(\d+)\)", plan):
         assert SLIDES[int(number) - 1].heading == heading
     visit("present?part=writing&order=inf").sees("Longest copy")

@@ -4,7 +4,7 @@ from tests.conftest import example
 
 def test_our_lecture_and_the_documented_one_pass_the_check(cli, write):
     assert cli("check", OUR_LECTURE)["slides"] > 20
-    assert cli("check", write("mine.toml", example("lectures.md", "toml"))) == {"slides": 5}
+    assert cli("check", write("mine.toml", example("teach/lecture.md", "toml"))) == {"slides": 5}
 
 
 def test_every_error_is_named_with_its_slide(cli, write):

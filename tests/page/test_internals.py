@@ -1,5 +1,6 @@
 """Each test fails if Streamlit renames or changes something that page/internals.py relies on."""
 
+import asyncio
 import inspect
 import re
 from pathlib import Path
@@ -7,10 +8,13 @@ from pathlib import Path
 import pytest
 from streamlit import net_util
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 from streamlit.web.server import server_util
 
 import lesson
 from lesson.page import internals
+from tests.benchmarks.client import learner
+from tests.serving import lesson_server
 
 
 def test_an_unknown_origin_causes_no_look_up(monkeypatch):
@@ -52,3 +56,18 @@ def test_no_other_file_reaches_inside_streamlit():
     assert [path.name for path in files if inside.search(path.read_text("utf-8"))] == [
         "internals.py"
     ]
+
+
+def test_a_change_of_page_that_arrives_with_an_answer_is_not_lost():
+    """A busy server merges the two messages into one, with no fragment."""
+
+    async def labels_afterwards(server):
+        async with learner(server, "topic=add-alpha&question=7", "practice") as client:
+            client.page, client.script = "game", calc_hash("game")
+            client.controls = {label: (each, "") for label, (each, _) in client.controls.items()}
+            answer = {"Your answer": {"string_value": "0.5"}, "Check": {"trigger_value": True}}
+            await client.use(answer)
+            return client.controls
+
+    with lesson_server() as server:
+        assert "Keys remembered" in asyncio.run(labels_afterwards(server))

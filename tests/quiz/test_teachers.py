@@ -65,7 +65,9 @@ def test_check_reports_every_error_with_its_remedy(cli, write):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_example_in_the_docs(cli, write, encoding):
-    path = write("week3.toml", example("quizzes.md", "toml").replace("\n", "\r\n").encode(encoding))
+    path = write(
+        "week3.toml", example("teach/quizzes.md", "toml").replace("\n", "\r\n").encode(encoding)
+    )
     assert cli("check", path)["questions"] == 4
     assert cli("grade", path, 1, "3/10")["verdict"] == "correct"  # (2 + 1) / (3 + 7)
 

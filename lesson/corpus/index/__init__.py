@@ -1,1 +1,1 @@
-"""A big text on disk, as suffix arrays in shards. docs/corpora.md describes the folder."""
+"""A big text on disk, as suffix arrays in shards. docs/own-text.md describes the folder."""
