@@ -1,5 +1,4 @@
 import json
-import os
 import re
 from pathlib import Path
 
@@ -13,11 +12,6 @@ settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-
-
-def pytest_xdist_auto_num_workers():
-    """Browser tests spend much of their time waiting, so there are more workers than cores."""
-    return os.cpu_count() + 2
 
 
 def shared(name):

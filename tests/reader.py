@@ -71,16 +71,16 @@ class Reader:
     def address(self):
         return self.session.private["address"]["written"]
 
-    def _containers(self, key, within=None):
+    def containers(self, key, within=None):
         inside = self.app.main if within is None else within
         return [each for each in inside if re.search(key, getattr(each.proto, "id", ""))]
 
     def part(self, name):
         """A function, since every run makes the page anew."""
-        return lambda: self._containers(f"-part-{name}$")[0]
+        return lambda: self.containers(f"-part-{name}$")[0]
 
     def question(self, part, number=1):
-        return lambda: self._containers("^[^-]*-[^-]*-question-", self.part(part)())[number - 1]
+        return lambda: self.containers("^[^-]*-[^-]*-question-", self.part(part)())[number - 1]
 
     def _elements(self, within, *kinds):
         return [each for each in (within() if within else self.app.main) if each.type in kinds]

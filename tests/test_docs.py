@@ -144,7 +144,7 @@ def test_the_docs_name_every_option_and_no_other():
 def test_the_docs_name_every_command_and_give_it_only_its_own_options():
     table = re.findall(
         r"(?m)^\| (?:`ngram-lesson`, )?`([a-z]+)\b(.*?) \|",
-        PAGES[ROOT / "docs/reference/commands.md"],
+        PAGES[ROOT / "docs/reference/commands.md"].partition("\n## ")[0],
     )
     assert {name for name, _ in table} == set(commands.commands)
     for name, rest in table + re.findall(r"(?m)(?:^|[`/])ngram-lesson ([a-z]+)([^`\n]*)", DOCS):

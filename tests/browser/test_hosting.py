@@ -8,8 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from lesson.cli import main
-from lesson.support.folders import OURS
-from lesson.topics.catalogue import parts
 from tests.browser.test_lecture import open_room, phone, send
 from tests.conftest import ROOT
 from tests.serving import behind_nginx, free_port, lesson_server, streamlit_server
@@ -93,15 +91,6 @@ def test_a_long_text_says_that_it_cannot_travel(visit):
     me.paste("many words " * 500)
     assert "many" not in "".join(shared_codes(me, "widget"))
     me.sees("Your corpus cannot travel in the link")
-
-
-def test_every_part_stands_alone(visit):
-    me = visit("join")
-    for name in parts(OURS):
-        me.open(f"embed?embed=true&part={name}&corpus=wiki")
-        expect(me.root.locator("[class*='st-key-part-']")).to_have_count(1)
-        expect(me.part(name)).to_be_visible()
-        expect(me.root.locator(".problem, .stException")).to_have_count(0)
 
 
 def test_the_room_gets_an_address_and_a_code(visit):

@@ -273,17 +273,6 @@ def test_a_tab_that_has_not_heard_cannot_overwrite_an_answer(visit, server):
     me.reload().sees("Score: 1 / 5")
 
 
-def test_only_checked_answers_count_and_a_reset_closes_hints(visit):
-    me = visit("embed?part=quiz-exam")
-    score_two(me)
-    me.type("Your answer", "9", me.question("quiz-exam"))
-    me.sees("1 / 5 answered · Score: 1 / 5")
-    me.click("Hint", me.question("quiz-exam"))
-    me.sees("A marker counts")
-    me.click("Reset quiz")
-    expect(me.part("quiz-exam")).not_to_contain_text("A marker counts")
-
-
 def test_only_share_puts_a_text_in_a_link(visit):
     me = visit()
     me.paste("secret plans\nsecret words")
@@ -328,13 +317,6 @@ def test_too_many_files_never_leave_the_browser(visit, tmp_path):
     me.click("Count my text")
     me.sees("21,000,000 bytes, over the limit of 20 MB")
     assert me.page.evaluate("last.sent") == sent
-
-
-def test_the_last_tenth_can_be_held_out_of_writing(visit):
-    me = visit("generate?corpus=wiki")
-    me.press("See the corpus, edit it, or use your own text")
-    me.press("Hold out the last tenth for testing")
-    me.sees(re.compile("4 sentences.*6 more tokens held out"))
 
 
 def test_a_reload_keeps_what_is_being_typed_and_what_the_address_cannot_hold(visit):

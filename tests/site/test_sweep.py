@@ -63,3 +63,10 @@ def test_no_settings_give_a_traceback(read, name):
 )
 def test_a_corpus_whose_words_are_rare(read, wanted):
     assert shows_something(read, **wanted)
+
+
+@pytest.mark.parametrize("name", parts(OURS))
+def test_every_part_stands_alone(read, name):
+    me = read(f"embed?part={name}&corpus=wiki")
+    assert me.text(me.part(name)) and not me.select(".problem")
+    assert len(me.containers("-part-")) == 1

@@ -27,3 +27,10 @@ def test_generating(read):
     me.sees("its count: 3", me.part("suffixes"))
     me.set("Search step", 1)
     me.sees("among rows 1 to 28", me.part("suffixes"))
+
+
+def test_the_last_tenth_can_be_held_out_of_writing(read):
+    me = read("generate?corpus=wiki")
+    me.unfold("See the corpus, edit it, or use your own text")
+    me.set("Hold out the last tenth for testing", True)
+    me.sees(re.compile("4 sentences.*6 more tokens held out"))

@@ -47,3 +47,16 @@ def test_characters_and_half_a_million_words(read):
 def test_show_the_code_shows_the_real_source(read):
     listings = [each.text for each in read().select("details pre[aria-label=Python]")]
     assert listings[2] == inspect.getsource(by_hand.add_alpha)
+
+
+def test_only_checked_answers_count_and_a_reset_closes_hints(read):
+    me = read("embed?part=quiz-exam")
+    me.answer(me.question("quiz-exam", 1), "3")
+    me.answer(me.question("quiz-exam", 2), "2/3")
+    me.sees("Score: 2 / 5")
+    me.type("Your answer", "9", me.question("quiz-exam"))
+    me.sees("1 / 5 answered · Score: 1 / 5")
+    me.click("Hint", me.question("quiz-exam"))
+    me.sees("A marker counts")
+    me.click("Reset quiz")
+    assert "A marker counts" not in me.text()
