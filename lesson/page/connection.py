@@ -43,6 +43,7 @@ def _exchange() -> None:
         on_set_change=_set,
         on_load_change=_load,
     )
+    display.show(storage.unseen_mark())
 
 
 def connect() -> None:

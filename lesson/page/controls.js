@@ -1,9 +1,14 @@
-// Keeps each edit of a control until the server has received it. A control that must show another
-// value is replaced (see controls.py), and a reload or a new session replaces them all.
+// Keeps each edit of a control until the server has received it and the browser has stored the
+// result. A control that must show another value is replaced (see controls.py), and a reload or a
+// new session replaces them all.
 //
 // A control's container has a class that begins st-key-NAME--of-SESSION. The whole class is its
 // key, which changes when it is replaced. Its name does not.
 // Joined with other scripts, as page.js explains. It uses none of their names.
+
+// storage.js gives each mark its `data-said`.
+const WRITE_ON_ITS_WAY = ".saved-mark:is(:not([data-said]), [data-said='Saving…'])";
+
 function pageIsIdle() {
   const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
   return testScriptState === "notRunning" && testConnectionState === "CONNECTED";
@@ -123,14 +128,24 @@ if (!window.ngramControls) {
     }
   };
 
-  // The server has received an edit once a run of its own session, which began after it, has ended.
-  const forgetReceivedEdits = () => {
+  // The edits that this session's controls have reported, or are about to.
+  const finishedEdits = () => {
     const sessions = new Set(allControls().map(({ session }) => session));
-    if (sessions.size !== 1) return;
-    for (const edit of [...edits.values()]) {
-      if (edit.typing || !sessions.has(edit.session)) continue;
-      if (app.dataset.testScriptState === "running") edit.sent = true;
-      else if (edit.sent && pageIsIdle()) edits.delete(edit.name);
+    if (sessions.size !== 1) return [];
+    return [...edits.values()].filter((edit) => !edit.typing && sessions.has(edit.session));
+  };
+
+  // The server has received an edit once a run of its own session, which began after it, has ended.
+  const noticeRun = () => {
+    if (app.dataset.testScriptState !== "running") return;
+    for (const edit of finishedEdits()) edit.sent = true;
+  };
+
+  // What the server makes of an edit comes back in a later run, so wait for that too.
+  const forgetSavedEdits = () => {
+    if (!pageIsIdle() || document.querySelector(WRITE_ON_ITS_WAY)) return;
+    for (const edit of finishedEdits()) {
+      if (edit.sent) edits.delete(edit.name);
     }
   };
 
@@ -166,8 +181,10 @@ if (!window.ngramControls) {
     attributeFilter: ["aria-checked", "aria-expanded", "aria-valuetext", "data-selected"],
   });
 
-  new MutationObserver(forgetReceivedEdits).observe(app, {
-    attributeFilter: ["data-test-script-state"],
+  new MutationObserver(noticeRun).observe(app, { attributeFilter: ["data-test-script-state"] });
+  new MutationObserver(forgetSavedEdits).observe(app, {
+    subtree: true,
+    attributeFilter: ["data-test-script-state", "data-said"],
   });
 
   // What was sent before a cut may not have arrived.

@@ -18,7 +18,6 @@ from lesson.models.smoothing.model import Model
 from lesson.page import display, internals, memory, session, settings, storage
 from lesson.page.session import WHOLE_PAGE
 from lesson.pictures.live import ALPHA, ALPHA_LABELS, ALPHAS
-from lesson.pictures.markup import tag
 from lesson.support.errors import LessonError
 from lesson.support.figures import plain
 
@@ -49,8 +48,9 @@ def drawing_of(name: str) -> Iterator[None]:
     if not tab.being_drawn:
         _restore_edits()
         settings.write_address()
-        if storage.FRAGMENT in tab.outdated:  # so the browser knows that a write is on its way
-            display.show(tag("div.on-its-way", storage.saved_mark()))
+        storage.keep_settings()
+        if storage.FRAGMENT in tab.outdated:
+            display.show(storage.unseen_mark())
         internals.draw_again(None if WHOLE_PAGE in tab.outdated else tab.outdated)
 
 
@@ -103,9 +103,10 @@ def _restore_edits() -> None:
         return
     # The browser knows a control by its CSS class.
     drawn = {re.sub("[^a-zA-Z0-9_-]", "-", name): each for name, each in _CONTROLS.get().items()}
-    for name in list(edits):
+    storage.UNSENT_EDITS.set({name: shown for name, shown in edits.items() if name not in drawn})
+    for name, shown in edits.items():
         if name in drawn:
-            drawn[name].restore(edits.pop(name))
+            drawn[name].restore(shown)
 
 
 def connected(

@@ -44,7 +44,6 @@ class _SwappedOut:
 
 
 ADDRESS = session.Memo(_Address)
-NOT_IN_ADDRESS = session.Field[Mapping[str, str]]({})  # the tab keeps these through a reload
 _DEFAULT_CORPUS = session.Memo(_DefaultCorpus)
 _SWAPPED_OUT = session.Memo(_SwappedOut)
 
@@ -232,15 +231,20 @@ def fits_in_address(text: str) -> bool:
     return len(text) <= MAX_IN_ADDRESS and len(quote(text, " ", errors="replace")) <= MAX_IN_ADDRESS
 
 
-def write_address() -> None:
-    everything = chosen()
-    address = ADDRESS.get()
-    shown = {
+def not_in_address() -> dict[str, str]:
+    """The settings that are private or too long. The tab keeps them through a reload."""
+    kept_out = ADDRESS.get().kept_out
+    return {
         name: text
-        for name, text in everything.items()
-        if fits_in_address(text) and text != address.kept_out.get(name)
+        for name, text in chosen().items()
+        if not fits_in_address(text) or text == kept_out.get(name)
     }
-    NOT_IN_ADDRESS.set(dict(everything.items() - shown.items()))
+
+
+def write_address() -> None:
+    address = ADDRESS.get()
+    hidden = not_in_address()
+    shown = {name: text for name, text in chosen().items() if name not in hidden}
     # The browser reports the address that it had, which may be older than the last one written.
     if shown != st.query_params.to_dict() or address.written not in (None, shown):
         st.query_params.from_dict(shown)

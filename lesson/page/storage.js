@@ -55,8 +55,8 @@ function write(name, item) {
 // the address that a reload will open.
 function unsaved() {
   return {
-    edits: { ...tab.arrival?.edits, ...window.ngramControls.unsent() },
-    settings: { ...tab.arrival?.settings, ...tab.settings },
+    edits: { ...tab.arrival?.edits, ...tab.kept?.edits, ...window.ngramControls.unsent() },
+    settings: { ...tab.arrival?.settings, ...tab.kept?.settings },
   };
 }
 
@@ -156,12 +156,13 @@ async function sendWhatTheServerLacks({ text, received }) {
 async function exchange() {
   const { data } = tab;
   if (tab.session !== data.session) beginSession(data.session);
-  if (data.received) tab.arrival = null;
-  tab.settings = data.settings;
   downloadOnce(data.download);
   await keepAcceptedText(data);
   noticeChanges();
   await carryOutWrites(data);
+  // The server hands back whatever part of the arrival is still neither stored nor in the address.
+  tab.kept = data.kept;
+  if (data.received) tab.arrival = null;
   showWhatIsSaved();
   await sendWhatTheServerLacks(data);
 }
@@ -178,6 +179,8 @@ function startExchanging() {
     if (document.hidden) putAside();
     else takeBack(nextAddress());
   });
+  // A reload opens the address that the page had when it began, but the server may still change it.
+  addEventListener("beforeunload", putAside);
   addEventListener("pagehide", putAside);
   // A message can be lost with the connection, so it is sent until the server confirms it.
   setInterval(() => {

@@ -6,6 +6,7 @@ that has changed since that number, and an old tab cannot overwrite a newer answ
 """
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -64,7 +65,8 @@ class Download:
 CAME_WITH_ITEMS = Field(False)  # whether the browser had stored anything when the session began
 PROGRESS_LOADED = Field("")  # what came of loading a file of progress
 DOWNLOAD = Field[Download | None](None)
-UNSENT_EDITS = Memo[dict[str, str | int | bool]](dict)  # of `Arrival`, until they are applied
+UNSENT_EDITS = Field[Mapping[str, str | int | bool]]({})  # of `Arrival`, until they are applied
+_KEPT_SETTINGS = Field[Mapping[str, str]]({})  # those that the address does not hold
 _IS_BLOCKED = Field(False)
 _EXCHANGE = Memo(_Exchange)
 
@@ -86,6 +88,14 @@ def put(name: str, item: str | None) -> None:
     exchange.written += 1
     exchange.writes[name] = _Write(exchange.written, exchange.received, item)
     session.put(name, item, "stored")
+
+
+def keep_settings() -> None:
+    """Have the tab keep the settings that the address does not hold. This counts as a write."""
+    hidden = settings.not_in_address()
+    if hidden != _KEPT_SETTINGS.get():
+        _EXCHANGE.get().written += 1
+        _KEPT_SETTINGS.set(hidden)
 
 
 def offer(name: str, text: str) -> None:
@@ -118,6 +128,7 @@ def _arrive(arrival: Arrival) -> None:
         UNSENT_EDITS.set(arrival.edits)
         valid, _ = settings.checked(arrival.settings)
         settings.update_privately(**valid)
+        keep_settings()  # at once, because the tab drops its own copy when we confirm its arrival
 
 
 def for_browser() -> dict[str, Any]:
@@ -131,7 +142,7 @@ def for_browser() -> dict[str, Any]:
         "download": asdict(download) if download else None,
         "written": exchange.written,
         "writes": exchange.writes,
-        "settings": dict(settings.NOT_IN_ADDRESS.get()),
+        "kept": {"edits": dict(UNSENT_EDITS.get()), "settings": dict(_KEPT_SETTINGS.get())},
     }
 
 
@@ -175,3 +186,8 @@ history = History(_Answers())
 def saved_mark() -> Html:
     """storage.js has it say whether the browser has stored all that was sent so far."""
     return tag("span.saved-mark", data_write=latest_write(), data_session=session.current().id)
+
+
+def unseen_mark() -> Html:
+    """Tells controls.js that a write is on its way, so that it keeps the edit that caused it."""
+    return tag("div.on-its-way", saved_mark())

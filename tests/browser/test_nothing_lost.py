@@ -368,6 +368,60 @@ def test_a_reload_keeps_what_is_being_typed_and_what_the_address_cannot_hold(vis
     expect(me.root.get_by_role("textbox", name="Held-out text")).not_to_have_value(text)
 
 
+# Hands the page the server's messages one at a time, so that every state between them lasts. In
+# each, it notes whether a reload would find the typed 1234.
+EVERY_MOMENT = """
+const listen = WebSocket.prototype.addEventListener;
+let turn = Promise.resolve();
+WebSocket.prototype.addEventListener = function (kind, listener) {
+  const later = (event) => {
+    turn = turn.then(() => new Promise((done) => setTimeout(done, 5))).then(() => listener(event));
+  };
+  return listen.call(this, kind, kind === "message" ? later : listener);
+};
+window.wouldBeKept = [];
+setInterval(() => {
+  if (!window.ngramTab?.session) return;
+  dispatchEvent(new Event("pagehide"));
+  const isKept = JSON.stringify([sessionStorage, localStorage]).includes("1234");
+  if (isKept !== wouldBeKept.at(-1)) wouldBeKept.push(isKept);
+}, 1);
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "text"),
+    [("", "Held-out text", "the cat 1234 " * 200), ("practice?mode=exam", "Your answer", "1234")],
+    ids=["a long setting", "an answer"],
+)
+@pytest.mark.parametrize("is_left", [True, False], ids=["sent", "still being typed"])
+def test_there_is_no_moment_at_which_a_reload_would_lose_a_text(visit, path, label, text, is_left):
+    me = visit(path, before=EVERY_MOMENT)
+    me.quiet = 300
+    field = me.settle().root.get_by_role("textbox", name=label).first
+    field.fill(text)
+    if is_left:
+        field.blur()
+    assert me.settle().page.evaluate("wouldBeKept") == [False, True]
+    me.reload()
+    expect(field).to_have_value(text)
+    assert me.settle().page.evaluate("wouldBeKept") == [True]
+
+
+def test_a_text_outlasts_a_change_of_address_while_the_reload_is_under_way(visit, server):
+    text = "the cat sat on the mat " * 100
+    with proxy_to(server) as proxy:
+        me = visit(at=proxy.url)
+        me.type("Held-out text", text)
+        proxy.round_trip = 1
+        with me.page.expect_navigation(url=proxy.url, wait_until="commit"):
+            me.page.evaluate(
+                "location.reload(); setTimeout(() => history.pushState({}, '', '?n=3'), 200)"
+            )
+        proxy.round_trip = 0
+        expect(me.loaded().root.get_by_role("textbox", name="Held-out text")).to_have_value(text)
+
+
 @pytest.mark.parametrize("seconds", [0.2, 2], ids=["same visit", "new visit"])
 def test_choices_made_into_a_dead_connection_arrive(visit, forgetful, seconds):
     with proxy_to(forgetful) as proxy:
