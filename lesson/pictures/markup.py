@@ -1,6 +1,7 @@
 """HTML in which anyone's text stays text: `tag` escapes whatever is not already `Html`."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
@@ -41,6 +42,17 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     if name in ("input", "img"):  # these have no content, and no closing tag
         return Html(f"<{opening}>")
     return Html(f"<{opening}>{join(children)}</{name}>")
+
+
+def kept_whole(terms: re.Pattern[str], html: str) -> Html:
+    """No line will break inside these terms. Tags are left as they are.
+
+    >>> kept_whole(re.compile("n = 2"), '<b title="n = 2">Try n = 2</b>')
+    '<b title="n = 2">Try <span class="whole">n = 2</span></b>'
+    """
+    pieces = re.split("(<[^>]*>)", html)  # text and tags, in turn
+    pieces[::2] = [terms.sub(r'<span class="whole">\g<0></span>', text) for text in pieces[::2]]
+    return Html("".join(pieces))
 
 
 def small(*children: object) -> Html:

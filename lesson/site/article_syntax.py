@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from lesson.pictures.markup import kept_whole
 from lesson.quiz.export.markdown_faults import parser_for_faults
 
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
@@ -81,7 +82,7 @@ def _link_open(renderer: Any, tokens: Sequence[Token], at: int, *rest: Any) -> s
 
 
 def _text(renderer: Any, tokens: Sequence[Token], at: int, *rest: Any) -> str:
-    return _ONE_PIECE.sub(r'<span class="whole">\g<0></span>', _plain_text(tokens, at, *rest))
+    return kept_whole(_ONE_PIECE, _plain_text(tokens, at, *rest))
 
 
 markdown = parser_for_faults()

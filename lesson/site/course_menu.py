@@ -7,11 +7,11 @@ from urllib.parse import quote
 from lesson.pictures.markup import Html, tag
 from lesson.quiz.tutoring.steps import Section
 from lesson.site.article import Article
+from lesson.site.practice_topics import LESSON_TWO
 
 # By the address that each has on a server.
 FILES = {"": "index.html", "smoothing": "smoothing.html", "practice": "practice.html"}
 _TITLES = {"": "Lesson 1", "smoothing": "Lesson 2", "practice": "Practice"}
-LESSON_TWO = "sentence-probability-with-markers"  # its first topic in the exported Practice
 _LINK_TO_A_PAGE = re.compile(r'<a href="(smoothing|practice)(\?[^"#]*)?(#[^"]*)?"[^>]*')
 
 
@@ -32,7 +32,7 @@ def with_links_to_files(html: Html) -> Html:
     def to_the_file(link: re.Match[str]) -> str:
         page, settings, place = link.groups("")
         if "course=chapter" in settings:
-            place = f"#{LESSON_TWO}"
+            place = f"#{LESSON_TWO[0].id}"
         return f'<a class="in-course" href="{FILES[page]}{place}"'
 
     return Html(_LINK_TO_A_PAGE.sub(to_the_file, html))

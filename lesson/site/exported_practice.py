@@ -1,21 +1,21 @@
 """Practice as one file: each topic is one exported question, which has many versions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from lesson.counts.conventions import ConventionName
 from lesson.pictures import one_file
 from lesson.pictures.markup import Html, asset, join, tag
 from lesson.quiz.export import web
 from lesson.quiz.export.web_names import names_of
 from lesson.quiz.library import load_quiz
 from lesson.quiz.practice import schedule
-from lesson.quiz.practice.schedule import CONCEPTS, IN_LESSON_TWO, IN_THE_LESSON, TITLES, Drawn
+from lesson.quiz.practice.schedule import CONCEPTS, Drawn
 from lesson.quiz.question import Question
 from lesson.site import course_menu
 from lesson.site.article import Article
+from lesson.site.practice_topics import GROUPS, Topic
 from lesson.topics.practice.formulas import formulas
 
 VERSIONS = 20
@@ -31,55 +31,33 @@ _WELCOME = (
 )
 
 
-class _Topic(NamedTuple):
-    name: str
-    convention: ConventionName
+def _versions(topic: Topic) -> list[Question]:
+    if topic.name == CONCEPTS:
+        return load_quiz(CONCEPTS).questions
+    if topic.name in _OF_WHOLE_SENTENCES:
+        return sorted(_different(topic, 2 * VERSIONS, "small"), key=_length)[:VERSIONS]
+    return _different(topic, VERSIONS, "fresh")
 
-    @property
-    def is_met_again(self) -> bool:
-        return self.name in IN_THE_LESSON and self.convention != "wiki"
 
-    @property
-    def id(self) -> str:
-        return f"{self.name}-with-markers" if self.is_met_again else self.name
-
-    @property
-    def title(self) -> str:
-        return TITLES[self.name] + (", with markers" if self.is_met_again else "")
-
-    def versions(self) -> list[Question]:
-        if self.name == CONCEPTS:
-            return load_quiz(CONCEPTS).questions
-        if self.name in _OF_WHOLE_SENTENCES:
-            return sorted(self._different(2 * VERSIONS, "small"), key=_length)[:VERSIONS]
-        return self._different(VERSIONS, "fresh")
-
-    def _different(self, how_many: int, corpus: Literal["fresh", "small"]) -> list[Question]:
-        found: dict[str, Question] = {}
-        seeds = count(1)
-        while len(found) < how_many:
-            question = Drawn(self.name, next(seeds), self.convention, corpus).question()
-            name, *_ = names_of(question, _QUIZ)
-            found.setdefault(name, question)
-        return list(found.values())
+def _different(topic: Topic, how_many: int, corpus: Literal["fresh", "small"]) -> list[Question]:
+    found: dict[str, Question] = {}
+    seeds = count(1)
+    while len(found) < how_many:
+        question = Drawn(topic.name, next(seeds), topic.convention, corpus).question()
+        name, *_ = names_of(question, _QUIZ)
+        found.setdefault(name, question)
+    return list(found.values())
 
 
 def _length(question: Question) -> int:
     return len(question.steps())
 
 
-def _groups() -> Iterator[tuple[str, list[_Topic]]]:
-    rest = [name for name in TITLES if name not in (*IN_THE_LESSON, *IN_LESSON_TWO)]
-    yield "Lesson 1", [_Topic(name, "wiki") for name in IN_THE_LESSON]
-    yield "Lesson 2", [_Topic(name, "textbook") for name in IN_LESSON_TWO]
-    yield "More", [_Topic(name, "textbook") for name in rest]
-
-
 def practice_file(articles: Mapping[str, Article]) -> str:
     """`articles` are the course's lessons by page, which the steps link to."""
     link_to = partial(course_menu.link_in_course, articles=articles)
     questions = web.WebQuestions(link_to, _FORESIGHT)
-    asked = (_section(topic, questions) for _, topics in _groups() for topic in topics)
+    asked = (_section(topic, questions) for topics in GROUPS.values() for topic in topics)
     sheet = tag("details.formulas", tag("summary", "Formula sheet"), tag("div.prose", formulas()))
     page = tag(
         "div.practice",
@@ -97,12 +75,12 @@ def practice_file(articles: Mapping[str, Article]) -> str:
     )
 
 
-def _section(topic: _Topic, questions: web.WebQuestions) -> Html:
+def _section(topic: Topic, questions: web.WebQuestions) -> Html:
     return tag(
         "section.part.topic",
         tag("h2", topic.title, tabindex=-1),
         tag("a.small.to-topics", "Choose a topic", href="#topics"),
-        questions.question(topic.versions(), web.Place(_QUIZ)),
+        questions.question(_versions(topic), web.Place(_QUIZ)),
         tag("p.streak", role="status"),
         tag(
             "div.buttons", tag("a.onward", hidden=""), web.button("Start this topic again", "reset")
@@ -113,7 +91,7 @@ def _section(topic: _Topic, questions: web.WebQuestions) -> Html:
 
 def _list_of_topics() -> Html:
     listed = []
-    for title, topics in _groups():
+    for title, topics in GROUPS.items():
         links = (
             tag("a", tag("span", each.title), tag("small"), href=f"#{each.id}") for each in topics
         )

@@ -19,6 +19,7 @@ from lesson.quiz.export.markup import html_of
 from lesson.quiz.question import ChoiceKey, Key, Markdown, NumberKey, Question, RowKey
 
 KEYS = "→ to go on · ← to go back · M for the menu"
+_TERM = re.compile(r"(?:\b[Pc]\(|\(\d)[^()]{1,30}\)")  # such as P(tea | like) or (0 + 1)
 
 
 class Shown(NamedTuple):
@@ -94,7 +95,7 @@ def _question(shown: Shown, votes: results.Votes, room: Room | None) -> Html:
     if beat.step_of:
         prompt = join([_words("whole-question", beat.step_of.prompt), prompt])
     if beat.stage == "explained":
-        solution = tag("div.worked", _with_terms_whole(html_of.solution(question)))
+        solution = tag("div.worked", markup.kept_whole(_TERM, html_of.solution(question)))
         beside = results.by_step(shown.beats, room) or showing.what_to_count_in(question)
         return join([prompt, _side_by_side(beside, solution)])
     counted = _marked(question) if beat.stage == "revealed" else Html()
@@ -112,15 +113,6 @@ def _question(shown: Shown, votes: results.Votes, room: Room | None) -> Html:
     key = tag("p.the-key", "The answer is ", tag("b", _key(question.key)))
     outcome = join([key if beat.stage == "revealed" else "", results.tally(votes)])
     return join([prompt, _side_by_side(counted, outcome), rules, why])
-
-
-def _with_terms_whole(html: str) -> Html:
-    """A line must not break inside P(tea | like) or (0 + 1). After a bar it needs a joiner."""
-
-    def whole(term: re.Match[str]) -> str:
-        return term[0].replace("| ", "|\N{WORD JOINER} ").replace(" ", "\N{NO-BREAK SPACE}")
-
-    return Html(re.sub(r"(?:\b[Pc]\(|\(\d)[^()<>]{1,30}\)", whole, html))
 
 
 def _why(question: Question) -> Html:

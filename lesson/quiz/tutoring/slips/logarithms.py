@@ -13,8 +13,13 @@ from lesson.quiz.tutoring.workings import Factors
 
 # These give a logarithm or undo one, so `in_taking_it` has better words for what they would give.
 _ABOUT_LOGARITHMS = (
-    *("cross-entropy", "mixed-logs", "logarithm", "wrong-base"),
-    *("no-inverse", "no-root", "no-perplexity"),
+    "cross-entropy",
+    "mixed-logs",
+    "logarithm",
+    "wrong-base",
+    "no-inverse",
+    "no-root",
+    "no-perplexity",
 )
 
 
