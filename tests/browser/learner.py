@@ -36,7 +36,7 @@ _SETTLED = """(app, quiet) => new Promise((done, fail) => {
       document.querySelector("[data-testid=stSkeleton], .fetching, [data-said='Saving…']") ||
       app.dataset.testScriptState !== "notRunning" ||
       app.dataset.testConnectionState !== "CONNECTED" ||
-      window.ngramTab?.waiting ||
+      window.ngramTab?.waiting !== false ||  // it is undefined until storage.js has first run
       document.getAnimations().some((each) => each.effect?.target?.matches("details")) ||
       last.sent > last.heard ||
       (last.input > last.sent && now - last.input < 300);  // a control may hold back its value
